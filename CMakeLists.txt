@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(breakeven VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Tells whether a GPU is worth it for a job, and from which size")
+
+option(BREAKEVEN_CUDA "Build the CUDA back end if a toolkit is found" ON)
+option(BREAKEVEN_OPENCL "Build the OpenCL back end if its headers are found" ON)
+option(BREAKEVEN_PROGRAM "Build the breakeven program; OFF builds only the library" ON)
+option(BREAKEVEN_TESTS "Build the tests if cmocka is found" ON)
+option(BREAKEVEN_WERROR "Treat compiler warnings as errors" OFF)
+option(BREAKEVEN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Cuda.cmake)
+include(cmake/Library.cmake)
+if(BREAKEVEN_PROGRAM)
+  include(cmake/Program.cmake)
+endif()
+if(BREAKEVEN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,15 @@
+# The targets `tools` (all that the program adds to the library) and `breakeven`.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PNG REQUIRED)
+
+find_sources(sources formats/*.c results/*.c analysis/*.c report/*.c bench/*.c cli/*.c)
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
+add_library(tools STATIC ${sources})
+target_link_libraries(tools PRIVATE warnings
+  PUBLIC kernels PkgConfig::JANSSON SQLite::SQLite3 ZLIB::ZLIB PNG::PNG)
+
+add_executable(breakeven src/cli/main.c)
+target_link_libraries(breakeven PRIVATE tools warnings)

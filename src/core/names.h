@@ -1,0 +1,34 @@
+/* The spellings of the public enums. */
+#ifndef CORE_NAMES_H
+#define CORE_NAMES_H
+
+#include "core/status.h"
+
+C_BEGIN
+
+enum { BACKEND_COUNT = BE_MPI + 1, PRECISION_COUNT = BE_F64 + 1 };
+
+/* Both end with NULL. */
+extern const char *const backend_names[BACKEND_COUNT + 1];
+extern const char *const precision_names[PRECISION_COUNT + 1];
+
+/* The place of `name` in a list that ends with NULL, or -1. */
+int name_index(const char *const *names, const char *name);
+
+static inline size_t precision_bytes(be_precision precision) {
+    return precision == BE_F32 ? sizeof(float) : sizeof(double);
+}
+
+/* The unit roundoff u: half the gap between 1 and the next number. */
+static inline double precision_roundoff(be_precision precision) {
+    return precision == BE_F32 ? 0x1p-24 : 0x1p-53;
+}
+
+/* Whether the back end computes in the caller's own memory. */
+static inline bool backend_on_host(be_backend backend) {
+    return backend != BE_CUDA && backend != BE_OPENCL;
+}
+
+C_END
+
+#endif

@@ -1,0 +1,33 @@
+#include "core/reals.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/random.h"
+
+enum { WORTH_THREADS = 1 << 18 };
+
+void reals_fill_random(void *values, be_precision precision, size_t count, uint64_t seed) {
+#pragma omp parallel for schedule(static) if (count > WORTH_THREADS)
+    for (size_t i = 0; i < count; i++)
+        reals_set(values, precision, i, random_signed(seed, i));
+}
+
+void reals_from_doubles(void *values, be_precision precision, const double *source, size_t count) {
+#pragma omp parallel for schedule(static) if (count > WORTH_THREADS)
+    for (size_t i = 0; i < count; i++)
+        reals_set(values, precision, i, source[i]);
+}
+
+be_status reals_require_finite(const be_file *file, be_precision precision, be_error *error) {
+    const double largest = precision == BE_F32 ? (double)FLT_MAX : DBL_MAX;
+    for (int64_t i = 0; i < file->rows * file->columns; i++) {
+        const double value = file->values[i];
+        if (!(fabs(value) <= largest))
+            return BE_FAIL(error, BE_BAD_INPUT, "%s: row %" PRId64 ", column %" PRId64 ": %g %s",
+                           file->name, i / file->columns + 1, i % file->columns + 1, value,
+                           isfinite(value) ? "is too large for f32" : "is not a finite number");
+    }
+    return BE_OK;
+}

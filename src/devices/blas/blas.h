@@ -1,0 +1,35 @@
+/* BLAS and LAPACK libraries, loaded at run time. Two of them in one process can bind to each
+ * other and give wrong products, so a process opens one at most. */
+#ifndef DEVICES_BLAS_BLAS_H
+#define DEVICES_BLAS_BLAS_H
+
+#include <limits.h>
+
+#include "core/module.h"
+#include "devices/device.h"
+
+/* A library that is looked for without being asked. */
+typedef struct blas_known {
+    const char *name;
+    const char *package;  /* Debian's */
+    const char *files[6]; /* below the system's library folders; ends with NULL */
+    bool tuned;           /* may be the CPU's fastest */
+} blas_known;
+
+/* Ends with a NULL name. */
+extern const blas_known blas_known_libraries[];
+
+/* Finds the file without loading it. */
+bool blas_locate(const blas_known *known, char path[PATH_MAX]);
+
+be_status blas_open(be_device *device, const char *path, be_error *error);
+void blas_close(be_device *device);
+
+/* A Fortran routine, such as "dgemm_"; BE_UNAVAILABLE if the library lacks it. */
+be_status blas_routine(const be_device *device, const char *name, any_function **routine,
+                       be_error *error);
+
+/* Adds what the library tells of itself: "version", and the "kernel" that it chose. */
+void blas_identify(const be_device *device, be_facts *facts);
+
+#endif

@@ -1,0 +1,34 @@
+/* Vectors of the instruction set that a *.isa.c file is being compiled for.
+ *
+ * These are GNU vectors, so + - * / & | and comparisons work on them; a comparison gives a
+ * vmask of all ones or zeros in each lane. In a template, write TYPED(vec), TYPED(vec_load), ... */
+#ifndef DEVICES_CPU_SIMD_H
+#define DEVICES_CPU_SIMD_H
+
+#include <string.h>
+
+#include "devices/cpu/isa.h"
+
+#if defined(SIMD_AVX512)
+#include <immintrin.h>
+#define VECTOR_BYTES 64
+#define VECTOR_REGISTERS 32
+#elif defined(SIMD_AVX2)
+#include <immintrin.h>
+#define VECTOR_BYTES 32
+#define VECTOR_REGISTERS 16
+#elif defined(SIMD_NEON)
+#include <arm_neon.h>
+#define VECTOR_BYTES 16
+#define VECTOR_REGISTERS 32
+#else
+#define VECTOR_BYTES 16
+#define VECTOR_REGISTERS 16
+#endif
+
+#define LANES (VECTOR_BYTES * 8 / REAL_BITS)
+
+#define REAL_TEMPLATE "devices/cpu/simd.inc.h"
+#include "core/each_real.h"
+
+#endif

@@ -1,0 +1,18 @@
+/* Shared by the files of the CUDA device. */
+#ifndef DEVICES_CUDA_STATE_H
+#define DEVICES_CUDA_STATE_H
+
+#include "devices/cuda/cuda.h"
+
+enum { SPARE_EVENTS = 16 };
+
+struct cuda_state {
+    /* Creating an event between a launch and its end would be timed with a short kernel. */
+    cudaEvent_t spare_events[SPARE_EVENTS];
+    int spare_count;
+};
+
+be_status cuda_count(int *count, be_error *error);
+be_status cuda_describe(int index, device_info *info, be_error *error);
+
+#endif

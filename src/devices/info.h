@@ -1,0 +1,38 @@
+/* What is known about a device without computing on it. Zero or "" means unknown. */
+#ifndef DEVICES_INFO_H
+#define DEVICES_INFO_H
+
+#include "core/status.h"
+
+typedef enum device_kind { DEVICE_CPU, DEVICE_GPU, DEVICE_ACCELERATOR } device_kind;
+
+typedef struct device_info {
+    char id[24]; /* "cpu", "cuda:0", "opencl:0" */
+    char name[128];
+    device_kind kind;
+    char uuid[48];
+    char pci[24]; /* "0000:3b:00.0"; the same card has it under CUDA and OpenCL */
+    char driver[96], runtime[96];
+    int units; /* physical cores, multiprocessors or compute units */
+    double clock_hz;
+    int64_t memory_bytes;
+    int64_t largest_buffer_bytes;
+    int64_t cache_bytes; /* the last level, in all */
+    bool f64;
+
+    /* CUDA and OpenCL */
+    int max_block_threads, max_block_width, max_block_height;
+    int64_t shared_bytes; /* the most that one block can have */
+    int capability;       /* CUDA: 90 for 9.0 */
+    bool watchdog;        /* long kernels are killed to keep a display alive */
+
+    /* cpu */
+    int logical_cores;
+    int usable_cores; /* physical cores within the affinity mask and the quota */
+    double quota_cores;
+    int64_t l1_bytes, l2_bytes; /* data, per core */
+    int numa_nodes;
+    char isa[16];
+} device_info;
+
+#endif

@@ -1,0 +1,18 @@
+/* One line for each variant of gemm; workload.c has their order. */
+#ifndef WORKLOADS_GEMM_VARIANTS_H
+#define WORKLOADS_GEMM_VARIANTS_H
+
+#include "workloads/gemm/gemm.h"
+
+C_BEGIN
+
+extern const be_variant gemm_serial_plain;
+extern const be_variant gemm_openmp_plain;
+
+extern const be_variant gemm_opencl_tiled;
+
+extern const be_variant gemm_cuda_plain;
+
+C_END
+
+#endif

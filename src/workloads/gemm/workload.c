@@ -1,0 +1,102 @@
+/* The gemm problem: square and random, or the user's matrices. */
+#include <inttypes.h>
+
+#include "core/memory.h"
+#include "core/reals.h"
+#include "workloads/gemm/check.h"
+#include "workloads/gemm/variants.h"
+
+gemm_call gemm_call_of(const be_job *job) {
+    const gemm_shape *shape = job->problem->shape;
+    return (gemm_call){.precision = job->problem->precision,
+                       .m = shape->m,
+                       .n = shape->n,
+                       .k = shape->k,
+                       .alpha = 1,
+                       .a = job->arrays[GEMM_A],
+                       .b = job->arrays[GEMM_B],
+                       .c = job->arrays[GEMM_C],
+                       .lda = shape->k,
+                       .ldb = shape->n,
+                       .ldc = shape->n};
+}
+
+void gemm_define(be_problem *problem, gemm_shape *shape) {
+    const size_t element = precision_bytes(problem->precision);
+    be_array *arrays = problem->arrays;
+    problem->shape = shape;
+    arrays[GEMM_A] = (be_array){BE_INPUT, .bytes = memory_bytes(shape->m, shape->k, element)};
+    arrays[GEMM_B] = (be_array){BE_INPUT, .bytes = memory_bytes(shape->k, shape->n, element)};
+    arrays[GEMM_C] = (be_array){BE_OUTPUT, .bytes = memory_bytes(shape->m, shape->n, element)};
+    problem->size = shape->n;
+    problem->work = problem->flops = 2 * (double)shape->m * (double)shape->n * (double)shape->k;
+    problem->traffic =
+        (double)arrays[GEMM_A].bytes + (double)arrays[GEMM_B].bytes + (double)arrays[GEMM_C].bytes;
+}
+
+static be_status describe(const be_request *request, be_problem *problem, be_error *error) {
+    gemm_shape *shape = problem->shape;
+    *shape = (gemm_shape){request->size, request->size, request->size, .generated = true};
+    if (request->file_count > 0) {
+        const be_file *a = &request->files[0];
+        const be_file *b = &request->files[request->file_count - 1];
+        if (a->columns != b->rows)
+            return BE_FAIL(error, BE_BAD_INPUT,
+                           "%s is %" PRId64 "x%" PRId64 " and %s is %" PRId64 "x%" PRId64
+                           ": the columns of the first must match the rows of the second",
+                           a->name, a->rows, a->columns, b->name, b->rows, b->columns);
+        *shape = (gemm_shape){.m = a->rows, .n = b->columns, .k = a->columns};
+        be_add_fact(&problem->params, "m", "%" PRId64, shape->m);
+        be_add_fact(&problem->params, "k", "%" PRId64, shape->k);
+    }
+    gemm_define(problem, shape);
+    problem->arrays[GEMM_REFERENCE] = (be_array){BE_ON_HOST, .bytes = gemm_reference_bytes(shape)};
+    return BE_OK;
+}
+
+static be_status generate(const be_request *request, be_problem *problem, be_error *error) {
+    for (int i = GEMM_A; i <= GEMM_B; i++) {
+        void *values = problem->arrays[i].input;
+        const size_t count = problem->arrays[i].bytes / precision_bytes(problem->precision);
+        if (request->file_count == 0) {
+            reals_fill_random(values, problem->precision, count, 3 * request->seed + (uint64_t)i);
+            continue;
+        }
+        const be_file *file = &request->files[MIN(i, request->file_count - 1)];
+        TRY(reals_require_finite(file, problem->precision, error));
+        reals_from_doubles(values, problem->precision, file->values, count);
+    }
+    gemm_make_reference(problem, 3 * request->seed + GEMM_C);
+    return gemm_require_checkable(problem, error);
+}
+
+/* clang-format off */
+static const be_variant *const variants[] = {
+    &gemm_serial_plain,
+    &gemm_openmp_plain,
+
+    &gemm_opencl_tiled,
+
+#if HAVE_CUDA
+    &gemm_cuda_plain,
+#endif
+    NULL,
+};
+/* clang-format on */
+
+const be_workload gemm_workload = {
+    .version = BE_PLUGIN_VERSION,
+    .name = "gemm",
+    .revision = 1,
+    .summary = "the product of two matrices",
+    .size_name = "n",
+    .unit = "FLOP/s",
+    .sizes = {.smallest = 16, .largest = 8192, .growth = 2, .ladder = 512},
+    .file_kind = BE_MATRIX_FILE,
+    .max_files = 2,
+    .shape_bytes = sizeof(gemm_shape),
+    .describe = describe,
+    .generate = generate,
+    .check = gemm_check,
+    .variants = variants,
+};

@@ -1,0 +1,42 @@
+#include "workloads/list.h"
+
+#include <string.h>
+
+#include "workloads/gemm/gemm.h"
+
+/* One a line, in the order in which they run. */
+/* clang-format off */
+const be_workload *const builtin_workloads[] = {
+    &gemm_workload,
+    NULL,
+};
+/* clang-format on */
+
+const be_workload *workload_find(const be_workload *const *workloads, const char *name) {
+    for (; *workloads; workloads++)
+        if (strcmp((*workloads)->name, name) == 0)
+            return *workloads;
+    return NULL;
+}
+
+const be_variant *workload_variant(const be_workload *workload, be_backend backend,
+                                   const char *name) {
+    for (const be_variant *const *variant = workload->variants; *variant; variant++)
+        if ((*variant)->backend == backend &&
+            (!(*variant)->name || strcmp((*variant)->name, name) == 0))
+            return *variant;
+    return NULL;
+}
+
+bool variant_has_precision(const be_workload *workload, const be_variant *variant,
+                           be_precision precision) {
+    return !((workload->flags | variant->flags) &
+             (precision == BE_F32 ? BE_ONLY_F64 : BE_ONLY_F32));
+}
+
+be_request workload_request(const be_workload *workload, be_precision precision, int64_t size) {
+    be_request request = {.precision = precision, .size = size, .seed = 1};
+    for (int i = 0; i < BE_MAX_OPTIONS && workload->options && workload->options[i].name; i++)
+        request.options[i] = workload->options[i].value;
+    return request;
+}

@@ -1,0 +1,25 @@
+# Each tests/FOLDER/test_NAME.c is a cmocka program, and the CTest test FOLDER.NAME.
+find_library(CMOCKA_LIBRARY cmocka)
+find_path(CMOCKA_FOLDER cmocka.h)
+if(NOT CMOCKA_LIBRARY OR NOT CMOCKA_FOLDER OR NOT BREAKEVEN_PROGRAM)
+  message(STATUS "Building no tests: they need cmocka and the program")
+  return()
+endif()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(support STATIC ${support})
+target_include_directories(support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMOCKA_FOLDER})
+target_link_libraries(support PUBLIC tools ${CMOCKA_LIBRARY})
+target_compile_options(support PUBLIC -Wall -Wextra -Wno-unused-parameter)
+
+file(GLOB tests CONFIGURE_DEPENDS */test_*.c)
+foreach(source IN LISTS tests)
+  string(REGEX REPLACE ".*/([^/]+)/test_([^/]+)\\.c$" "\\1.\\2" name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE support)
+  add_test(NAME ${name} COMMAND ${name})
+  # A program whose every test was skipped, as without a GPU, shows as skipped.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300
+    SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 test\\(s\\)\\.[^F]*$"
+    ENVIRONMENT "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0")
+endforeach()

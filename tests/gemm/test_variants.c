@@ -1,0 +1,56 @@
+/* Every variant of gemm against the definition. */
+#include "core/random.h"
+#include "core/reals.h"
+#include "support/variants.h"
+#include "workloads/gemm/gemm.h"
+
+static void passes_its_check(const variant_case *tested) {
+    const int64_t sizes[] = {1, 2, 17, 64, 129, 260};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const be_request request = workload_request(&gemm_workload, tested->precision, sizes[i]);
+        variant_require_right(tested, &request);
+    }
+}
+
+static be_file small_integers(int64_t rows, int64_t columns, uint64_t seed, double **values) {
+    *values = malloc((size_t)(rows * columns) * sizeof **values);
+    REQUIRE(*values, "out of memory");
+    for (int64_t i = 0; i < rows * columns; i++)
+        (*values)[i] = (double)(random_bits(seed, (uint64_t)i) % 17) - 8;
+    return (be_file){.name = "made up", .rows = rows, .columns = columns, .values = *values};
+}
+
+/* Sums of small integers are exact in any order. */
+static void require_exact(const variant_case *tested, int64_t m, int64_t n, int64_t k) {
+    double *a = NULL;
+    double *b = NULL;
+    const be_file files[] = {small_integers(m, k, 1, &a), small_integers(k, n, 2, &b)};
+    const be_request request = {.precision = tested->precision, .file_count = 2, .files = files};
+    be_problem problem = problem_make(&gemm_workload, &request);
+    variant_compute(tested, &problem);
+    for (int64_t i = 0; i < m * n; i++) {
+        double want = 0;
+        for (int64_t p = 0; p < k; p++)
+            want += a[i / n * k + p] * b[p * n + i % n];
+        const double got = reals_get(problem.arrays[GEMM_C].output, tested->precision, (size_t)i);
+        REQUIRE(got == want, "%ldx%ldx%ld: element %ld is %g, not %g", m, n, k, i, got, want);
+    }
+    problem_free(&problem);
+    free(a);
+    free(b);
+}
+
+static void any_shape(const variant_case *tested) {
+    const int64_t shapes[][3] = {{1, 1, 700}, {300, 1, 9}, {1, 300, 9}, {140, 270, 1}, {17, 5, 33}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        require_exact(tested, shapes[i][0], shapes[i][1], shapes[i][2]);
+    for (uint64_t i = 0; i < 8; i++)
+        require_exact(tested, (int64_t)(1 + random_bits(3, i) % 150),
+                      (int64_t)(1 + random_bits(4, i) % 150),
+                      (int64_t)(1 + random_bits(5, i) % 150));
+}
+
+int main(void) {
+    const variant_test tests[] = {{"check", passes_its_check}, {"shapes", any_shape}};
+    return run_on_variants(&gemm_workload, tests, COUNT_OF(tests));
+}
