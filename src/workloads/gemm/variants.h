@@ -12,6 +12,7 @@ extern const be_variant gemm_openmp_plain;
 extern const be_variant gemm_opencl_tiled;
 
 extern const be_variant gemm_cuda_plain;
+extern const be_variant gemm_cuda_tiled;
 
 C_END
 

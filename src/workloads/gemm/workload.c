@@ -79,6 +79,7 @@ static const be_variant *const variants[] = {
 
 #if HAVE_CUDA
     &gemm_cuda_plain,
+    &gemm_cuda_tiled,
 #endif
     NULL,
 };

@@ -1,0 +1,59 @@
+/* A block of 16 x 16 threads copies square tiles of A and B to shared memory, so each value that
+ * it reads from global memory serves 16 products. */
+#include "devices/cuda/launch.cuh"
+#include "workloads/gemm/cuda_gemm.h"
+#include "workloads/gemm/variants.h"
+
+constexpr int TILE = 16;
+
+template <typename real> static __global__ void gemm_tiled(gemm_call call) {
+    __shared__ real a_tile[TILE][TILE];
+    __shared__ real b_tile[TILE][TILE];
+    const real *a = static_cast<const real *>(call.a);
+    const real *b = static_cast<const real *>(call.b);
+    const int x = threadIdx.x;
+    const int y = threadIdx.y;
+    const int64_t j = int64_t{blockIdx.x} * TILE + x;
+    for (int64_t top = blockIdx.y * TILE; top < call.m; top += gridDim.y * TILE) {
+        const int64_t i = top + y;
+        real sum = 0;
+        for (int64_t start = 0; start < call.k; start += TILE) {
+            a_tile[y][x] = i < call.m && start + x < call.k ? a[i * call.lda + start + x] : 0;
+            b_tile[y][x] = j < call.n && start + y < call.k ? b[(start + y) * call.ldb + j] : 0;
+            __syncthreads();
+#pragma unroll
+            for (int p = 0; p < TILE; p++)
+                sum = fma(a_tile[y][p], b_tile[p][x], sum);
+            __syncthreads();
+        }
+        if (i < call.m && j < call.n) {
+            real *c = static_cast<real *>(call.c) + i * call.ldc + j;
+            *c = real(call.alpha) * sum + (call.beta == 0 ? 0 : real(call.beta) * *c);
+        }
+    }
+}
+
+be_status gemm_cuda(be_device *device, cudaStream_t stream, const gemm_call *call,
+                    be_error *error) {
+    if (call->m == 0 || call->n == 0)
+        return BE_OK;
+    const cuda_shape shape = {.name = "gemm_tiled",
+                              .grid = cuda_grid(call->n, call->m, {TILE, TILE}),
+                              .block = cuda_block({TILE, TILE}),
+                              .stream = stream};
+    return cuda_launch(device, shape, error,
+                       call->precision == BE_F32 ? gemm_tiled<float> : gemm_tiled<double>, *call);
+}
+
+static be_status run(be_job *job, be_error *error) {
+    const gemm_call call = gemm_call_of(job);
+    return gemm_cuda(job->device, job->stream, &call, error);
+}
+
+const be_variant gemm_cuda_tiled = {
+    .backend = BE_CUDA,
+    .name = "tiled",
+    .summary = "16x16 tiles in shared memory",
+    .source = __FILE__,
+    .run = run,
+};
