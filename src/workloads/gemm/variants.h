@@ -8,6 +8,7 @@ C_BEGIN
 
 extern const be_variant gemm_serial_plain;
 extern const be_variant gemm_openmp_plain;
+extern const be_variant gemm_blas;
 
 extern const be_variant gemm_opencl_tiled;
 

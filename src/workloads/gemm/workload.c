@@ -74,6 +74,7 @@ static be_status generate(const be_request *request, be_problem *problem, be_err
 static const be_variant *const variants[] = {
     &gemm_serial_plain,
     &gemm_openmp_plain,
+    &gemm_blas,
 
     &gemm_opencl_tiled,
 
