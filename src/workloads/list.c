@@ -2,12 +2,14 @@
 
 #include <string.h>
 
+#include "workloads/det/det.h"
 #include "workloads/gemm/gemm.h"
 
 /* One a line, in the order in which they run. */
 /* clang-format off */
 const be_workload *const builtin_workloads[] = {
     &gemm_workload,
+    &det_workload,
     NULL,
 };
 /* clang-format on */

@@ -1,0 +1,64 @@
+#include "workloads/det/det.h"
+
+#include <math.h>
+
+#include "core/memory.h"
+#include "core/reals.h"
+
+static det_call call_on(const be_problem *problem, void *matrix, void *answer) {
+    const det_shape *shape = problem->shape;
+    void *pivots = (char *)answer + (size_t)shape->n * precision_bytes(problem->precision);
+    return (det_call){problem->precision, shape->n, matrix, answer, pivots};
+}
+
+det_call det_call_of(const be_job *job) {
+    return call_on(job->problem, job->arrays[DET_MATRIX], job->arrays[DET_ANSWER]);
+}
+
+det_call det_outputs_of(const be_problem *problem) {
+    return call_on(problem, problem->arrays[DET_MATRIX].output, problem->arrays[DET_ANSWER].output);
+}
+
+void det_copy_diagonal(const det_call *call) {
+    for (int64_t j = 0; j < call->n; j++)
+        reals_set(call->diagonal, call->precision, (size_t)j,
+                  reals_get(call->matrix, call->precision, (size_t)(j + j * call->n)));
+}
+
+void det_define(be_problem *problem, det_shape *shape) {
+    const size_t element = precision_bytes(problem->precision);
+    const double n = (double)shape->n;
+    be_array *arrays = problem->arrays;
+    problem->shape = shape;
+    arrays[DET_MATRIX] = (be_array){BE_WORKING, .bytes = memory_bytes(shape->n, shape->n, element)};
+    arrays[DET_ANSWER] =
+        (be_array){BE_OUTPUT, .bytes = memory_bytes(shape->n, 1, element + sizeof(int32_t))};
+    problem->size = shape->n;
+    /* LAPACK's count for getrf. */
+    problem->work = problem->flops = n * (n * (4 * n - 3) + 5) / 6;
+    problem->traffic = 2 * (double)arrays[DET_MATRIX].bytes;
+}
+
+det_value det_value_of(const det_call *factors) {
+    det_value value = {0.5, 1};
+    for (int64_t j = 0; j < factors->n; j++) {
+        int own = 0;
+        int carried = 0;
+        const double pivot = reals_get(factors->diagonal, factors->precision, (size_t)j);
+        value.fraction = frexp(value.fraction * frexp(pivot, &own), &carried);
+        value.exponent += own + carried;
+        if (factors->pivots[j] != j + 1)
+            value.fraction = -value.fraction;
+    }
+    return value.fraction == 0 ? (det_value){0, 0} : value;
+}
+
+int det_sign(det_value value) {
+    return (value.fraction > 0) - (value.fraction < 0);
+}
+
+double det_log_abs(det_value value) {
+    /* Where a double holds the value, a logarithm near zero keeps its digits. */
+    const int64_t near = MAX(-1000, MIN(value.exponent, 1000));
+    return log(ldexp(fabs(value.fraction), (int)near)) + (double)(value.exponent - near) * M_LN2;
+}

@@ -1,0 +1,70 @@
+/* The determinant, by Gaussian elimination with partial pivoting.
+ *
+ * det A = det A^T, so the caller's rows are read as the columns of M = A^T, which is how LAPACK
+ * stores a matrix: element (i, j) of M is matrix[i + j * n]. Every variant leaves what getrf does:
+ *
+ *   - P M = L U in place, with U on and above the diagonal and L, whose diagonal is 1, below it;
+ *   - step j exchanged the whole rows j and pivots[j] - 1, so pivots count from 1;
+ *   - a pivot is the largest of its column, to a thousandth. Where that is zero, the step
+ *     eliminates nothing, and the later steps go on.
+ *
+ * Only U's diagonal and the pivots return to the host, in one array and so in one copy. */
+#ifndef WORKLOADS_DET_DET_H
+#define WORKLOADS_DET_DET_H
+
+#include "workloads/job.h"
+
+C_BEGIN
+
+typedef struct det_shape {
+    int64_t n;
+    bool generated; /* signed random input, which allows the tight tolerance */
+} det_shape;
+
+enum {
+    DET_MATRIX, /* n * n reals */
+    DET_ANSWER  /* n reals, U's diagonal, and then n int32_t, the pivots */
+};
+
+typedef struct det_call {
+    be_precision precision;
+    int64_t n;
+    void *matrix;
+    void *diagonal;
+    int32_t *pivots;
+} det_call;
+
+/* A job's arrays, for its `run`. OpenCL has no such pointers: its kernels take DET_ANSWER whole. */
+det_call det_call_of(const be_job *job);
+
+/* The problem's outputs on the host. */
+det_call det_outputs_of(const be_problem *problem);
+
+/* Fills call->diagonal from factors in host memory. */
+void det_copy_diagonal(const det_call *call);
+
+/* Sets the shape, the counts and the sizes of the arrays. */
+void det_define(be_problem *problem, det_shape *shape);
+
+/* fraction * 2^exponent, which cannot overflow. The fraction is 0 or has a magnitude in [0.5, 1).
+ */
+typedef struct det_value {
+    double fraction;
+    int64_t exponent;
+} det_value;
+
+/* From a diagonal and pivots in host memory. */
+det_value det_value_of(const det_call *factors);
+
+int det_sign(det_value value);
+/* The natural logarithm of the magnitude; -infinity for zero. */
+double det_log_abs(det_value value);
+
+/* BE_BAD_INPUT, with the shape, unless the file holds a square matrix. */
+be_status det_require_square(const be_file *file, be_error *error);
+
+extern const be_workload det_workload;
+
+C_END
+
+#endif

@@ -1,0 +1,16 @@
+/* One line for each variant of det; workload.c has their order. */
+#ifndef WORKLOADS_DET_VARIANTS_H
+#define WORKLOADS_DET_VARIANTS_H
+
+#include "workloads/det/det.h"
+
+C_BEGIN
+
+extern const be_variant det_serial_plain;
+extern const be_variant det_openmp_plain;
+
+extern const be_variant det_blas;
+
+C_END
+
+#endif

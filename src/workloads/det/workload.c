@@ -1,0 +1,66 @@
+/* The det problem: a random matrix, or the user's. */
+#include <inttypes.h>
+
+#include "core/reals.h"
+#include "workloads/det/check.h"
+#include "workloads/det/variants.h"
+
+static be_status describe(const be_request *request, be_problem *problem, be_error *error) {
+    det_shape *shape = problem->shape;
+    *shape = (det_shape){request->size, .generated = true};
+    if (request->file_count > 0) {
+        TRY(det_require_square(request->files, error));
+        *shape = (det_shape){.n = request->files->rows};
+    }
+    det_define(problem, shape);
+    return BE_OK;
+}
+
+static be_status generate(const be_request *request, be_problem *problem, be_error *error) {
+    const det_shape *shape = problem->shape;
+    const size_t count = (size_t)shape->n * (size_t)shape->n;
+    void *values = problem->arrays[DET_MATRIX].input;
+    if (shape->generated) {
+        reals_fill_random(values, problem->precision, count, request->seed);
+        return BE_OK;
+    }
+    TRY(reals_require_finite(request->files, problem->precision, error));
+    reals_from_doubles(values, problem->precision, request->files->values, count);
+    return det_require_checkable(problem, error);
+}
+
+be_status det_require_square(const be_file *file, be_error *error) {
+    if (file->rows == file->columns)
+        return BE_OK;
+    return BE_FAIL(error, BE_BAD_INPUT,
+                   "%s is %" PRId64 "x%" PRId64 ": only a square matrix has a determinant",
+                   file->name, file->rows, file->columns);
+}
+
+/* clang-format off */
+static const be_variant *const variants[] = {
+    &det_serial_plain,
+    &det_openmp_plain,
+
+    &det_blas,
+
+    NULL,
+};
+/* clang-format on */
+
+const be_workload det_workload = {
+    .version = BE_PLUGIN_VERSION,
+    .name = "det",
+    .revision = 1,
+    .summary = "a determinant, by Gaussian elimination with partial pivoting",
+    .size_name = "n",
+    .unit = "FLOP/s",
+    .sizes = {.smallest = 16, .largest = 8192, .growth = 2, .ladder = 512},
+    .file_kind = BE_MATRIX_FILE,
+    .max_files = 1,
+    .shape_bytes = sizeof(det_shape),
+    .describe = describe,
+    .generate = generate,
+    .check = det_check,
+    .variants = variants,
+};
