@@ -2,9 +2,16 @@
 #include "core/random.h"
 #include "core/reals.h"
 #include "support/variants.h"
-#include "workloads/gemm/gemm.h"
+#include "workloads/gemm/variants.h"
+
+/* On a CPU device CLBlast compiles for many seconds, once for each precision. */
+static void skip_slow_compilation(const variant_case *tested) {
+    if (tested->variant == &gemm_opencl_clblast && tested->device->info.kind == DEVICE_CPU)
+        SKIP("CLBlast compiles slowly here; one test in f32 covers it");
+}
 
 static void passes_its_check(const variant_case *tested) {
+    skip_slow_compilation(tested);
     const int64_t sizes[] = {1, 2, 17, 64, 129, 260};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const be_request request = workload_request(&gemm_workload, tested->precision, sizes[i]);
@@ -41,6 +48,8 @@ static void require_exact(const variant_case *tested, int64_t m, int64_t n, int6
 }
 
 static void any_shape(const variant_case *tested) {
+    if (tested->precision == BE_F64)
+        skip_slow_compilation(tested);
     const int64_t shapes[][3] = {{1, 1, 700}, {300, 1, 9}, {1, 300, 9}, {140, 270, 1}, {17, 5, 33}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         require_exact(tested, shapes[i][0], shapes[i][1], shapes[i][2]);

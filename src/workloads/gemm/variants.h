@@ -11,6 +11,8 @@ extern const be_variant gemm_openmp_plain;
 extern const be_variant gemm_blas;
 
 extern const be_variant gemm_opencl_tiled;
+extern const be_variant gemm_opencl_tuned;
+extern const be_variant gemm_opencl_clblast;
 
 extern const be_variant gemm_cuda_plain;
 extern const be_variant gemm_cuda_tiled;

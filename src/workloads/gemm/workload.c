@@ -77,6 +77,8 @@ static const be_variant *const variants[] = {
     &gemm_blas,
 
     &gemm_opencl_tiled,
+    &gemm_opencl_tuned,
+    &gemm_opencl_clblast,
 
 #if HAVE_CUDA
     &gemm_cuda_plain,
