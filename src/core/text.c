@@ -1,6 +1,8 @@
 #include "core/text.h"
 
 #include <limits.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void drop_split_character(char *text, size_t length) {
@@ -79,6 +81,14 @@ const char *facts_find(const be_facts *facts, const char *name) {
         if (strcmp(facts->items[i].name, name) == 0)
             return facts->items[i].value;
     return NULL;
+}
+
+be_status text_to_number(const char *what, const char *text, double *number, be_error *error) {
+    char *end = NULL;
+    *number = strtod(text, &end);
+    if (end == text || *end != '\0' || !isfinite(*number))
+        return BE_FAIL(error, BE_BAD_INPUT, "%s takes a number, not '%s'", what, text);
+    return BE_OK;
 }
 
 short_text bytes_text(double bytes) {

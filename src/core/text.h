@@ -29,6 +29,9 @@ bool text_read_field(const char *path, const char *key, char *value, size_t capa
 /* The value of the fact of that name, or NULL. */
 const char *facts_find(const be_facts *facts, const char *name);
 
+/* All of `text` as a finite number; BE_BAD_INPUT, naming `what`, otherwise. */
+be_status text_to_number(const char *what, const char *text, double *number, be_error *error);
+
 /* A size for people, such as "1.5 GiB". Use as bytes_text(n).text. */
 typedef struct short_text {
     char text[32];
