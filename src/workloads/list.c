@@ -4,12 +4,14 @@
 
 #include "workloads/det/det.h"
 #include "workloads/gemm/gemm.h"
+#include "workloads/los/los.h"
 
 /* One a line, in the order in which they run. */
 /* clang-format off */
 const be_workload *const builtin_workloads[] = {
     &gemm_workload,
     &det_workload,
+    &los_workload,
     NULL,
 };
 /* clang-format on */

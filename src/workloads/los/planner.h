@@ -1,0 +1,20 @@
+#ifndef WORKLOADS_LOS_PLANNER_H
+#define WORKLOADS_LOS_PLANNER_H
+
+#include "workloads/los/los.h"
+#include "workloads/los/plan.h"
+
+C_BEGIN
+
+/* What a GPU variant keeps in job->state. */
+typedef struct los_scan {
+    los_plan plan;
+    void *horizons; /* on the device: one for each span, then one for each group */
+} los_scan;
+
+/* Plans for a device that runs `teams` teams of `team_size` lanes at once. */
+be_status los_plan_scan(be_job *job, int64_t teams, int team_size, los_scan *scan, be_error *error);
+
+C_END
+
+#endif
