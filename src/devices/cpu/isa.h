@@ -16,6 +16,10 @@ extern const char *const isa_names[ISA_COUNT + 1];
 bool isa_supported(cpu_isa isa);
 cpu_isa isa_best(void);
 
+static inline int isa_vector_bytes(cpu_isa isa) {
+    return isa == ISA_AVX512 ? 64 : isa == ISA_AVX2 ? 32 : 16;
+}
+
 /* The best one, or the one that BREAKEVEN_ISA names. */
 cpu_isa isa_in_use(void);
 

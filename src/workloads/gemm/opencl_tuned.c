@@ -47,7 +47,7 @@ static be_status compile_for_cpu(be_job *job, gemm_opencl *gemm, be_error *error
     enum { STRIP_ROWS = 6 };
     const int element = (int)precision_bytes(job->problem->precision);
     const cpu_isa isa = isa_best();
-    const int width = (isa == ISA_AVX512 ? 64 : isa == ISA_AVX2 ? 32 : 16) / element;
+    const int width = isa_vector_bytes(isa) / element;
     const int vectors = isa == ISA_AVX512 || isa == ISA_NEON ? 4 : 2;
     int rows = 32 * STRIP_ROWS;
     int depth = 128;
