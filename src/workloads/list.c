@@ -4,6 +4,7 @@
 
 #include "workloads/det/det.h"
 #include "workloads/gemm/gemm.h"
+#include "workloads/julia/julia.h"
 #include "workloads/los/los.h"
 
 /* One a line, in the order in which they run. */
@@ -12,6 +13,7 @@ const be_workload *const builtin_workloads[] = {
     &gemm_workload,
     &det_workload,
     &los_workload,
+    &julia_workload,
     NULL,
 };
 /* clang-format on */
