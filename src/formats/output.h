@@ -19,13 +19,16 @@ typedef struct output {
     char temporary[OUTPUT_PATH_BYTES]; /* the unfinished file's name, if it needs one */
 } output;
 
-/* After BE_OK, call exactly one of output_commit and output_discard. */
+/* After BE_OK, call exactly one of the next three. */
 be_status output_open(const char *path, output *file, be_error *error);
 
 /* Closes the file and puts it in place. BE_FAILED, and no trace of it, if any write failed. */
 be_status output_commit(output *file, be_error *error);
 
 void output_discard(output *file);
+
+/* Commits if `status` is BE_OK; otherwise discards, and returns `status`. */
+be_status output_close(output *file, be_status status, be_error *error);
 
 /* Opens, writes and commits. */
 be_status output_write_file(const char *path, const void *data, size_t bytes, be_error *error);

@@ -1,0 +1,39 @@
+#include <stdlib.h>
+
+#include "formats/matrix/readers.h"
+
+_Static_assert(sizeof((matrix){0}.notice) == NOTICE_BYTES, "notice_add fills the notice");
+
+be_status matrix_read_source(const source *file, identity found, const char *advice, matrix *result,
+                             be_error *error) {
+    switch (found.format) {
+    case FORMAT_MATRIX_MARKET:
+        return market_read(file, result, error);
+    case FORMAT_NPY:
+        return npy_read(file, result, error);
+    case FORMAT_TEXT:
+        return table_read(file, result, error);
+    default:
+        return identity_refuse(file, found, advice, error);
+    }
+}
+
+be_status matrix_read(const char *path, matrix *result, be_error *error) {
+    *result = (matrix){0};
+    source file;
+    TRY(source_open(path, &file, error));
+    identity found;
+    be_status status = identify(&file, &found, error);
+    if (status == BE_OK)
+        status = matrix_read_source(&file, found, "save the matrix as CSV, .npy or Matrix Market",
+                                    result, error);
+    source_close(&file);
+    if (status != BE_OK)
+        matrix_free(result);
+    return status;
+}
+
+void matrix_free(matrix *values) {
+    free(values->values);
+    *values = (matrix){0};
+}

@@ -1,0 +1,264 @@
+/* CSV and other delimited text. The first row of numbers gives each column its role, and a cell
+ * that does not fit its role is an error. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/common/pieces.h"
+#include "formats/matrix/layout.h"
+#include "formats/matrix/readers.h"
+
+typedef enum column_role { ROLE_VALUE, ROLE_LABEL, ROLE_EMPTY } column_role;
+
+/* The uses of a point or a comma, which may be a decimal mark or may set thousands apart. */
+typedef struct mark_uses {
+    span first;
+    bool decimal; /* some use cannot be the second */
+} mark_uses;
+
+typedef struct marks_seen {
+    mark_uses point, comma;
+} marks_seen;
+
+typedef struct table {
+    const source *file;
+    table_layout layout;
+    uint8_t *roles; /* a column_role for each cell up to the last value */
+    int64_t width;
+    marks_seen *marks; /* for each piece */
+    matrix *result;
+} table;
+
+static void note_mark(mark_uses *uses, char mark, span number) {
+    const char *at = uses->decimal ? NULL : memchr(number.start, mark, span_length(number));
+    if (!at)
+        return;
+    if (!uses->first.start)
+        uses->first = number;
+    const char *lead = at;
+    while (lead > number.start && is_digit(lead[-1]))
+        lead--;
+    uses->decimal = lead == at || at - lead > 3 || *lead == '0' || number.end - at != 4 ||
+                    !is_digit(at[1]) || !is_digit(at[2]);
+}
+
+static be_status refuse_cell(const table *reader, const cell *item, int64_t column,
+                             be_error *error) {
+    if (item->kind == CELL_EMPTY)
+        return SOURCE_FAIL(reader->file, item->text.start, error,
+                           "column %" PRId64 " is empty; write 0, or NaN for a missing value",
+                           column + 1);
+    const bool on_first_row = item->text.start < reader->layout.first_row.end;
+    const char *advice = resembles_number(item->text)
+                             ? "; write it without units, brackets or thousands separators"
+                         : on_first_row ? "; if the line is a title or header, start it with #"
+                                        : "";
+    return SOURCE_FAIL(reader->file, item->text.start, error,
+                       "%s in column %" PRId64 " is not a number%s", span_quoted(item->text).text,
+                       column + 1, advice);
+}
+
+static cell cell_at(const table *reader, span line, int64_t column) {
+    cell item = {.text = {line.start, line.start}};
+    while (column >= 0 && next_cell(&line, reader->layout.separator, &item))
+        column--;
+    return item;
+}
+
+static be_status check_skipped(const table *reader, const cell *item, int64_t column,
+                               be_error *error) {
+    static const char *const totals[] = {"total", "totals", "sum", "grand total", NULL};
+    if (item->kind == CELL_EMPTY)
+        return BE_OK;
+    if (reader->roles[column] == ROLE_LABEL) {
+        if (span_index(item->text, totals) >= 0)
+            return SOURCE_FAIL(reader->file, item->text.start, error,
+                               "the row %s looks like a sum of the others; delete or rename it",
+                               span_quoted(item->text).text);
+        if (column == 0 && reader->layout.indexed)
+            return BE_OK;
+        if (item->kind == CELL_TEXT)
+            return resembles_number(item->text) ? refuse_cell(reader, item, column, error) : BE_OK;
+        if (isnan(item->value)) /* NA is a name too */
+            return BE_OK;
+    }
+    /* The column has values after all, so it is the first row that is at fault. */
+    const cell first = cell_at(reader, reader->layout.first_row, column);
+    return refuse_cell(reader, &first, column, error);
+}
+
+static int64_t filled_width(span line, char separator) {
+    int64_t width = 0;
+    cell item;
+    for (int64_t column = 1; next_cell(&line, separator, &item); column++)
+        if (item.kind != CELL_EMPTY)
+            width = column;
+    return width;
+}
+
+static be_status refuse_width(const table *reader, span line, be_error *error) {
+    const int64_t width = filled_width(line, reader->layout.separator);
+    span rest = line;
+    cell item;
+    for (int64_t column = 0; next_cell(&rest, reader->layout.separator, &item); column++)
+        if (item.kind == CELL_TEXT && column >= reader->layout.labels)
+            return refuse_cell(reader, &item, column, error);
+    const bool may_be_size =
+        reader->width <= 3 && count_lines((span){reader->layout.body.start, line.start}) == 1;
+    return SOURCE_FAIL(
+        reader->file, line.start, error,
+        "the row has %" PRId64 " column%s, but line %" PRId64 " has %" PRId64 "%s", width,
+        plural(width), source_line_number(reader->file, reader->layout.body.start), reader->width,
+        may_be_size && width > reader->width ? "; if that line gives the size, delete it" : "");
+}
+
+static be_status read_row(const table *reader, span line, double *values, marks_seen *marks,
+                          be_error *error) {
+    const char separator = reader->layout.separator;
+    span rest = line;
+    cell item;
+    for (int64_t column = 0; column < reader->width; column++) {
+        if (!next_cell(&rest, separator, &item))
+            return refuse_width(reader, line, error);
+        if (reader->roles[column] != ROLE_VALUE) {
+            TRY(check_skipped(reader, &item, column, error));
+            continue;
+        }
+        if (item.kind != CELL_NUMBER)
+            return refuse_cell(reader, &item, column, error);
+        if (values)
+            *values++ = item.value;
+        note_mark(&marks->point, '.', item.text);
+        if (separator != ',' || item.quoted)
+            note_mark(&marks->comma, ',', item.text);
+    }
+    return filled_width(rest, separator) == 0 ? BE_OK : refuse_width(reader, line, error);
+}
+
+static be_status read_rows(void *context, const piece *part, be_error *error) {
+    const table *reader = context;
+    const matrix *result = reader->result;
+    marks_seen marks = {0};
+    span text = part->text;
+    span line;
+    for (int64_t row = part->first; next_row(&text, &line); row++)
+        TRY(read_row(reader, line, result->values ? result->values + row * result->columns : NULL,
+                     &marks, error));
+    reader->marks[part->index] = marks;
+    return BE_OK;
+}
+
+static void merge_uses(mark_uses *all, mark_uses more) {
+    if (!all->first.start)
+        all->first = more.first;
+    all->decimal |= more.decimal;
+}
+
+static be_status check_marks(const table *reader, int64_t piece_count, be_error *error) {
+    marks_seen all = {0};
+    for (int64_t i = 0; i < piece_count; i++) {
+        merge_uses(&all.point, reader->marks[i].point);
+        merge_uses(&all.comma, reader->marks[i].comma);
+    }
+    const span point = all.point.first;
+    const span comma = all.comma.first;
+    const bool semicolons = reader->layout.separator == ';';
+    if (point.start && comma.start)
+        return SOURCE_FAIL(reader->file, comma.start, error,
+                           "%s has a comma, but %s on line %" PRId64
+                           " has a point; use one decimal mark and no thousands separators",
+                           span_quoted(comma).text, span_quoted(point).text,
+                           source_line_number(reader->file, point.start));
+    if (comma.start && !all.comma.decimal && !semicolons)
+        return SOURCE_FAIL(reader->file, comma.start, error,
+                           "the comma in %s is ambiguous, as it may mark decimals or thousands; "
+                           "use decimal points and no thousands separators",
+                           span_quoted(comma).text);
+    const span doubtful = comma.start ? comma : point;
+    if (semicolons && doubtful.start && !all.point.decimal && !all.comma.decimal)
+        notice_add(reader->result->notice, "read %s as a decimal fraction, not as thousands",
+                   span_quoted(doubtful).text);
+    return BE_OK;
+}
+
+static be_status assign_roles(table *reader, be_error *error) {
+    const table_layout *layout = &reader->layout;
+    reader->width = filled_width(layout->first_row, layout->separator);
+    if (reader->width <= layout->labels) {
+        const cell last = cell_at(reader, layout->first_row, reader->width - 1);
+        return refuse_cell(reader, &last, MAX(reader->width - 1, 0), error);
+    }
+    void *memory = NULL;
+    TRY(source_allocate(reader->file, 1, reader->width, 1, &memory, error));
+    reader->roles = memory;
+    span line = layout->first_row;
+    cell item;
+    for (int64_t column = 0; column < reader->width; column++) {
+        const bool filled = next_cell(&line, layout->separator, &item) && item.kind != CELL_EMPTY;
+        const column_role role = !filled                   ? ROLE_EMPTY
+                                 : column < layout->labels ? ROLE_LABEL
+                                                           : ROLE_VALUE;
+        reader->roles[column] = (uint8_t)role;
+        reader->result->columns += role == ROLE_VALUE;
+    }
+    const int64_t empty = reader->width - layout->labels - reader->result->columns;
+    if (empty > 0)
+        notice_add(reader->result->notice, "skipped %" PRId64 " empty column%s", empty,
+                   plural(empty));
+    return BE_OK;
+}
+
+static int64_t count_rows(span text) {
+    int64_t count = 0;
+    for (span line; next_row(&text, &line);)
+        count++;
+    return count;
+}
+
+static be_status read_body(table *reader, const pieces *all, be_error *error) {
+    matrix *result = reader->result;
+    result->rows = all->records;
+    TRY(assign_roles(reader, error));
+    void *memory = NULL;
+    TRY(source_allocate(reader->file, all->count, 1, sizeof(marks_seen), &memory, error));
+    reader->marks = memory;
+    /* If the text is too short for full rows, it is read only to find the row that is not. */
+    if (result->rows <= (int64_t)span_length(reader->layout.body) / result->columns) {
+        TRY(source_allocate(reader->file, result->rows, result->columns, sizeof(double), &memory,
+                            error));
+        result->values = memory;
+    }
+    TRY(pieces_read(all, read_rows, reader, error));
+    return check_marks(reader, all->count, error);
+}
+
+/* Without its banner, a list of entries would pass for a matrix of three columns. */
+static bool lacks_market_banner(const source *file, const table_layout *layout, int64_t rows) {
+    span line = layout->first_row;
+    span banner;
+    int64_t sizes[3];
+    if (span_after((span){file->bytes.start, line.start}, "%MatrixMarket", &banner))
+        return true;
+    return source_has_ending(file, ".mtx") && next_integer(&line, &sizes[0]) &&
+           next_integer(&line, &sizes[1]) && next_integer(&line, &sizes[2]) && line_is_over(line) &&
+           sizes[2] == rows - 1;
+}
+
+be_status table_read(const source *file, matrix *result, be_error *error) {
+    table reader = {.file = file, .result = result};
+    TRY(layout_find(file, &reader.layout, result->notice, error));
+    pieces all;
+    TRY(pieces_split(file, reader.layout.body, count_rows, &all, error));
+    be_status status;
+    if (lacks_market_banner(file, &reader.layout, all.records))
+        status = SOURCE_FAIL(file, file->bytes.start, error,
+                             "a Matrix Market file must start with its banner, such as "
+                             "%%%%MatrixMarket matrix coordinate real general");
+    else
+        status = read_body(&reader, &all, error);
+    pieces_free(&all);
+    free(reader.roles);
+    free(reader.marks);
+    return status;
+}
