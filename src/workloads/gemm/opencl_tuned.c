@@ -13,9 +13,10 @@ typedef struct gpu_tiling {
 } gpu_tiling;
 
 /* From the largest down to groups of four items and 1.3 KiB. */
-enum { LARGE_TILING, SMALL_TILING };
+enum { LARGE_TILING = 0, SMALL_TILING = 2 };
 static const gpu_tiling gpu_tilings[] = {
-    {16, 16, 8, 8, 8}, {16, 8, 4, 4, 16}, {8, 8, 4, 4, 8}, {4, 4, 4, 4, 4}, {2, 2, 4, 4, 4},
+    {16, 16, 8, 8, 16}, {16, 16, 8, 8, 8}, {16, 8, 4, 4, 16},
+    {8, 8, 4, 4, 8},    {4, 4, 4, 4, 4},   {2, 2, 4, 4, 4},
 };
 
 static bool gpu_tiling_fits(const be_job *job, const gpu_tiling *t) {
