@@ -48,7 +48,8 @@ INLINE bool leap(VIEW view, patch *z, const mask *going) {
 
 __kernel void julia_vectors(VIEW view, __global int32_t *counts) {
     const int32_t left = get_global_id(0) * WIDTH;
-    const int32_t top = get_global_id(1) * HEIGHT;
+    /* A group is one thread's task. Its rows are spread over the image to even out the work. */
+    const int32_t top = (get_local_id(1) * get_num_groups(1) + get_group_id(1)) * HEIGHT;
     if (left >= view.width || top >= view.height)
         return;
     union {
