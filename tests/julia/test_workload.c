@@ -1,7 +1,7 @@
 /* julia's options, its reference counts and its check. */
 #include "devices/cpu/isa.h"
 #include "support/variants.h"
-#include "workloads/julia/julia.h"
+#include "workloads/julia/picture.h"
 
 static be_status describe_with(int option, const char *value, int64_t size, julia_shape *shape,
                                be_error *error) {
@@ -112,11 +112,27 @@ static void check_catches_faults(void **state) {
     problem_free(&problem);
 }
 
+/* Counts rise towards the unit circle, which is the set for c = 0. */
+static void colours_follow_the_counts(void **state) {
+    be_request request = workload_request(&julia_workload, BE_F64, 64);
+    request.options[JULIA_C] = "0";
+    request.options[JULIA_ITERATIONS] = "50";
+    request.options[JULIA_WINDOW] = "0.5,4.5,-2,2";
+    be_problem problem = problem_make(&julia_workload, &request);
+    uint8_t pixels[64][64][3];
+    julia_colour(problem.shape, problem.arrays[JULIA_REFERENCE].input, pixels[0][0]);
+    assert_memory_equal(pixels[32][0], "\0\0\0", 3);
+    for (int i = 18; i < 30; i += 2) /* no bands, although these counts are only 0 and 1 */
+        assert_true(pixels[32][i][2] > pixels[32][i + 2][2]);
+    assert_true(pixels[32][63][2] > 0);
+    problem_free(&problem);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_constants),      cmocka_unit_test(reads_the_window),
         cmocka_unit_test(refuses_bad_options),  cmocka_unit_test(reference_has_known_counts),
-        cmocka_unit_test(check_catches_faults),
+        cmocka_unit_test(check_catches_faults), cmocka_unit_test(colours_follow_the_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
