@@ -28,6 +28,9 @@
 
 #define LANES (VECTOR_BYTES * 8 / REAL_BITS)
 
+/* For loops over registers, which must be unrolled for their arrays to stay out of memory. */
+#define UNROLL_FULLY _Pragma("GCC unroll 16")
+
 #define REAL_TEMPLATE "devices/cpu/simd.inc.h"
 #include "core/each_real.h"
 

@@ -5,8 +5,10 @@ typedef __typeof__((TYPED(vec)){0} < (TYPED(vec)){0}) TYPED(vmask);
 /* The x86 or NEON intrinsic for this width and precision. */
 #if REAL_BITS == 32
 #define X86_TYPE _ps
+#define X86_MASK __mmask16
 #else
 #define X86_TYPE _pd
+#define X86_MASK __mmask8
 #endif
 #if defined(SIMD_AVX512)
 #define X86(operation) PASTE(_mm512_##operation, X86_TYPE)
@@ -27,6 +29,43 @@ SHARED_FUNCTION TYPED(vec) TYPED(vec_load)(const real *source) {
 
 SHARED_FUNCTION void TYPED(vec_store)(real *target, TYPED(vec) value) {
     memcpy(target, &value, sizeof value);
+}
+
+/* All ones in the first `count` lanes. */
+SHARED_FUNCTION TYPED(vmask) TYPED(vec_first_lanes)(int count) {
+    static const real numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return TYPED(vec_load)(numbers) < TYPED(vec_splat)((real)count);
+}
+
+/* These touch only the first `count` elements, 1 to LANES. The other lanes load as zero. */
+SHARED_FUNCTION TYPED(vec) TYPED(vec_load_part)(const real *source, int count) {
+    if (count == LANES)
+        return TYPED(vec_load)(source);
+#if defined(SIMD_AVX512)
+    return X86(maskz_loadu)((X86_MASK)((1U << count) - 1), source);
+#elif defined(SIMD_AVX2)
+    return X86(maskload)(source, (__m256i)TYPED(vec_first_lanes)(count));
+#else
+    TYPED(vec) loaded = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        if (lane < count)
+            loaded[lane] = source[lane];
+    return loaded;
+#endif
+}
+
+SHARED_FUNCTION void TYPED(vec_store_part)(real *target, TYPED(vec) value, int count) {
+    if (count == LANES) {
+        TYPED(vec_store)(target, value);
+        return;
+    }
+#if defined(SIMD_AVX512)
+    X86(mask_storeu)(target, (X86_MASK)((1U << count) - 1), value);
+#else /* AVX2's masked store is slower than this on AMD */
+    for (int lane = 0; lane < LANES; lane++)
+        if (lane < count)
+            target[lane] = value[lane];
+#endif
 }
 
 /* a * b + c with one rounding; slow on a CPU that has no such instruction. */
@@ -71,6 +110,15 @@ SHARED_FUNCTION TYPED(vec) TYPED(vec_select)(TYPED(vmask) mask, TYPED(vec) yes, 
     return (TYPED(vec))((mask & (TYPED(vmask))yes) | (~mask & (TYPED(vmask))no));
 }
 
+/* a > b ? a : b, so a NaN in a gives b. */
+SHARED_FUNCTION TYPED(vec) TYPED(vec_max)(TYPED(vec) a, TYPED(vec) b) {
+#if defined(X86)
+    return X86(max)(a, b);
+#else
+    return TYPED(vec_select)(a > b, a, b);
+#endif
+}
+
 /* Bit i is set if a[i] <= b[i], so it is clear for a NaN. */
 SHARED_FUNCTION unsigned TYPED(vec_at_most)(TYPED(vec) a, TYPED(vec) b) {
 #if defined(SIMD_AVX512)
@@ -86,4 +134,5 @@ SHARED_FUNCTION unsigned TYPED(vec_at_most)(TYPED(vec) a, TYPED(vec) b) {
 }
 
 #undef X86
+#undef X86_MASK
 #undef X86_TYPE
