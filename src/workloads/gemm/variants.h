@@ -7,7 +7,9 @@
 C_BEGIN
 
 extern const be_variant gemm_serial_plain;
+extern const be_variant gemm_serial_tuned;
 extern const be_variant gemm_openmp_plain;
+extern const be_variant gemm_openmp_tuned;
 extern const be_variant gemm_blas;
 
 extern const be_variant gemm_opencl_tiled;

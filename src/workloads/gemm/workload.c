@@ -73,7 +73,9 @@ static be_status generate(const be_request *request, be_problem *problem, be_err
 /* clang-format off */
 static const be_variant *const variants[] = {
     &gemm_serial_plain,
+    &gemm_serial_tuned,
     &gemm_openmp_plain,
+    &gemm_openmp_tuned,
     &gemm_blas,
 
     &gemm_opencl_tiled,

@@ -1,0 +1,35 @@
+/* The product of one block on one core, for each instruction set and precision.
+ *
+ * A is always read where it lies, a few rows at a time. Methods differ in what they do with B. */
+#ifndef WORKLOADS_GEMM_CPU_KERNELS_H
+#define WORKLOADS_GEMM_CPU_KERNELS_H
+
+#include "devices/cpu/isa.h"
+#include "workloads/gemm/gemm.h"
+
+/* Six rows of A that are a power of two apart still fit in one set of an 8-way cache. */
+enum { GEMM_TILE_ROWS = 6 };
+
+/* `pack` copies what the method wants of B into aligned scratch, which has room for k x n elements
+ * with both rounded up to whole vectors. `multiply` then serves any rows of A and C. */
+typedef struct gemm_method {
+    void (*pack)(const gemm_call *block, void *scratch);
+    void (*multiply)(const gemm_call *block, const void *scratch);
+} gemm_method;
+
+typedef struct gemm_kernels {
+    int64_t lanes;        /* elements in a vector */
+    int64_t tile_columns; /* a few vectors */
+    /* Copies B into panels of k rows and tile_columns columns, one after another. The last panel
+     * may be narrower, and is padded with zeros to whole vectors. */
+    gemm_method packed;
+    /* Reads B in place, but for a last panel that needs padding. */
+    gemm_method direct;
+    /* Transposes B and runs its vectors along k, for a C too narrow to fill them. */
+    gemm_method dots;
+} gemm_kernels;
+
+ISA_DECLARE(const gemm_kernels, gemm_kernels_f32);
+ISA_DECLARE(const gemm_kernels, gemm_kernels_f64);
+
+#endif

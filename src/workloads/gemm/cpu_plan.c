@@ -1,0 +1,114 @@
+/* Choosing the method, the blocks and the threads for a shape. */
+#include "workloads/gemm/cpu_tuned.h"
+
+enum {
+    KIB = 1024,
+    CACHE_LINE = 64,
+    SMALLEST_BLOCK = 64 * KIB,
+    LARGEST_BLOCK = 1024 * KIB,
+    /* A is read once for each block across, and C read and written once for each block down. */
+    DEPTH_PER_WIDTH = 2,
+    /* Vector multiply-adds, a few microseconds of them, that pay for starting a team and for
+     * each thread in it. */
+    WORK_FOR_TEAM = 12 * KIB,
+    WORK_FOR_THREAD = KIB,
+    /* Fetching an element of B costs as much as using it in this many rows of C, and fetching one
+     * of A as much as using it in this many vectors. */
+    B_COST_IN_ROWS = 16,
+    A_COST_IN_VECTORS = 1,
+    /* With so few rows, B is not used often enough to pay for a copy. */
+    FEW_ROWS = 2 * GEMM_TILE_ROWS,
+    /* Rows of B that the hardware can prefetch side by side. */
+    STREAMS = 16,
+};
+
+gemm_cpu gemm_cpu_of(const device_info *info, be_precision precision) {
+    const int64_t element = (int64_t)precision_bytes(precision);
+    const int64_t l1 = info->l1_bytes > 0 ? info->l1_bytes : 32 * KIB;
+    const int64_t l2 = info->l2_bytes > 0 ? info->l2_bytes : 512 * KIB;
+    /* Half is left to the rows of A and C that pass through. */
+    const int64_t block = MIN(MAX(l2 / 2, SMALLEST_BLOCK), LARGEST_BLOCK);
+    return (gemm_cpu){
+        .kernels =
+            precision == BE_F32 ? ISA_SELECT(gemm_kernels_f32) : ISA_SELECT(gemm_kernels_f64),
+        .element_bytes = element,
+        .l1_elements = MIN(l1, block) / element,
+        .block_elements = block / element,
+    };
+}
+
+size_t gemm_scratch_limit(const gemm_cpu *cpu) {
+    return (size_t)(cpu->block_elements * cpu->element_bytes);
+}
+
+/* The size, in whole units, of the fewest equal parts of at most `most` that cover `total`. */
+static int64_t even_part(int64_t total, int64_t most, int64_t unit) {
+    const int64_t units = MAX(CEIL_DIV(total, unit), 1);
+    const int64_t most_units = MAX(most / unit, 1);
+    return units <= most_units ? units * unit : CEIL_DIV(units, CEIL_DIV(units, most_units)) * unit;
+}
+
+/* Takes the grid whose largest region costs least. */
+static void choose_grid(gemm_plan *plan, const gemm_kernels *kernels, const gemm_call *call,
+                        int threads) {
+    const int64_t tiles_down = CEIL_DIV(call->m, GEMM_TILE_ROWS);
+    const int64_t tiles_across = CEIL_DIV(call->n, kernels->tile_columns);
+    const double work = (double)(tiles_down * GEMM_TILE_ROWS) *
+                        (double)CEIL_DIV(call->n, kernels->lanes) * (double)call->k;
+    if (work < WORK_FOR_TEAM + (double)threads * WORK_FOR_THREAD)
+        return;
+    double least = INFINITY;
+    for (int across = 1; across <= MIN(threads, tiles_across); across++) {
+        const int down = (int)MIN(threads / across, tiles_down);
+        const int64_t rows = CEIL_DIV(tiles_down, down) * GEMM_TILE_ROWS;
+        const int64_t columns =
+            MIN(CEIL_DIV(tiles_across, across) * kernels->tile_columns, call->n);
+        const double cost = (double)(rows + B_COST_IN_ROWS) *
+                            (double)(columns + A_COST_IN_VECTORS * kernels->lanes);
+        if (cost < least) {
+            least = cost;
+            plan->regions_down = down;
+            plan->regions_across = across;
+        }
+    }
+}
+
+/* A row of C costs k steps as a tile, and n (k / lanes + summing the lanes) as dot products. */
+static bool suits_dots(const gemm_kernels *kernels, int64_t n, int64_t k) {
+    enum { SUMMING_COST = 6 };
+    return n < kernels->lanes && n * (k / kernels->lanes + SUMMING_COST) < k - k / 4;
+}
+
+/* For a region of m x n. */
+static void choose_blocks(gemm_plan *plan, const gemm_cpu *cpu, int64_t m, int64_t n, int64_t k) {
+    const gemm_kernels *kernels = cpu->kernels;
+    const int64_t padded = ROUND_UP(n, kernels->lanes);
+    int64_t depth = (int64_t)sqrt(DEPTH_PER_WIDTH * (double)cpu->block_elements);
+    plan->method = &kernels->packed;
+    if (suits_dots(kernels, n, k)) {
+        plan->method = &kernels->dots;
+    } else if (k <= cpu->l1_elements / padded) {
+        plan->method = &kernels->direct;
+    } else if (m <= FEW_ROWS) {
+        plan->method = &kernels->direct;
+        if (k > cpu->block_elements / padded)
+            depth = MAX(STREAMS, cpu->l1_elements / 2 / padded);
+    }
+    if (padded <= kernels->tile_columns && m > FEW_ROWS)
+        depth = cpu->block_elements / padded;
+    plan->depth = even_part(k, depth, kernels->lanes);
+    const int64_t widest = cpu->block_elements / plan->depth;
+    plan->width = padded <= widest ? padded : even_part(n, widest, kernels->tile_columns);
+}
+
+gemm_plan gemm_plan_of(const gemm_cpu *cpu, const gemm_call *call, int threads) {
+    const int64_t tile_columns = cpu->kernels->tile_columns;
+    gemm_plan plan = {.tile_columns = tile_columns, .regions_down = 1, .regions_across = 1};
+    if (threads > 1)
+        choose_grid(&plan, cpu->kernels, call, threads);
+    const int64_t columns = ROUND_UP(CEIL_DIV(call->n, plan.regions_across), tile_columns);
+    choose_blocks(&plan, cpu, CEIL_DIV(call->m, plan.regions_down), MAX(MIN(columns, call->n), 1),
+                  call->k);
+    plan.scratch_bytes = (size_t)ROUND_UP(plan.depth * plan.width * cpu->element_bytes, CACHE_LINE);
+    return plan;
+}

@@ -1,0 +1,20 @@
+/* Waiting for another thread of the team, which is expected within microseconds. */
+#ifndef WORKLOADS_GEMM_CPU_SPIN_H
+#define WORKLOADS_GEMM_CPU_SPIN_H
+
+#include <sched.h>
+
+/* One turn of a waiting loop; `turns` starts at 0. It yields now and then, since the awaited thread
+ * may need this very core. */
+static inline void spin_once(unsigned *turns) {
+    enum { TURNS_PER_YIELD = 1024 };
+    if (++*turns % TURNS_PER_YIELD == 0)
+        sched_yield();
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+#endif

@@ -1,0 +1,135 @@
+/* The micro-kernel: a tile of C, up to GEMM_TILE_ROWS rows by TILE_VECTORS vectors, is summed in
+ * registers. Each step loads a row of B and broadcasts a column of A. */
+#define vec TYPED(vec)
+
+typedef struct TYPED(tile) {
+    const real *a, *b;
+    real *c;
+    int64_t k, lda, ldb, ldc;
+    int last_lanes; /* of C's last vector; B's is whole */
+    real alpha, beta;
+    const real *a_ahead; /* a row of A and */
+    const real *c_ahead; /* a tile of C that are needed soon */
+} TYPED(tile);
+
+typedef vec TYPED(tile_sums)[GEMM_TILE_ROWS][TILE_VECTORS];
+
+/* sum + a b. Given the choice of x86's three forms, gcc shuffles the sums among the registers and
+ * spills some, so the one that adds in place is named. */
+SHARED_FUNCTION vec TYPED(accumulate)(vec sum, vec a, vec b) {
+#if !defined(SIMD_AVX512) && !defined(SIMD_AVX2)
+    sum = TYPED(vec_mul_add)(a, b, sum);
+#elif REAL_BITS == 32
+    __asm__ volatile("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+#else
+    __asm__ volatile("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+#endif
+    return sum;
+}
+
+SHARED_FUNCTION void TYPED(tile_step)(TYPED(tile_sums) sums, const real *a, int64_t lda,
+                                      const real *b, int rows, int vectors) {
+    vec row[TILE_VECTORS];
+    UNROLL_FULLY
+    for (int v = 0; v < vectors; v++)
+        row[v] = TYPED(vec_load)(b + v * LANES);
+    UNROLL_FULLY
+    for (int r = 0; r < rows; r++) {
+        const vec element = TYPED(vec_splat)(a[r * lda]);
+        UNROLL_FULLY
+        for (int v = 0; v < vectors; v++)
+            sums[r][v] = TYPED(accumulate)(sums[r][v], element, row[v]);
+    }
+}
+
+SHARED_FUNCTION void TYPED(tile_store)(TYPED(tile_sums) sums, const TYPED(tile) * tile, int rows,
+                                       int vectors, bool add) {
+    const vec alpha = TYPED(vec_splat)(tile->alpha);
+    const vec beta = TYPED(vec_splat)(tile->beta);
+    const int64_t ldc = tile->ldc;
+    const int last_lanes = tile->last_lanes;
+    real *c = tile->c;
+    UNROLL_FULLY
+    for (int r = 0; r < rows; r++, c += ldc) {
+        UNROLL_FULLY
+        for (int v = 0; v < vectors; v++) {
+            const int lanes = v == vectors - 1 ? last_lanes : LANES;
+            vec value = alpha * sums[r][v];
+            if (add)
+                value = TYPED(vec_mul_add)(beta, TYPED(vec_load_part)(c + v * LANES, lanes), value);
+            TYPED(vec_store_part)(c + v * LANES, value, lanes);
+        }
+    }
+}
+
+/* A `streaming` tile prefetches. It asks for one line of A and one of C every few steps, because
+ * a burst of misses would hold up the rows of B on their way from the second-level cache. */
+SHARED_FUNCTION void TYPED(tile_multiply)(const TYPED(tile) * tile, int rows, int vectors,
+                                          bool streaming) {
+    enum { GROUP = 4, B_AHEAD = 0, LINE = CACHE_LINE / sizeof(real) };
+    enum { C_LINES = TILE_COLUMNS / LINE + 1 };
+    TYPED(tile_sums) sums;
+    UNROLL_FULLY
+    for (int r = 0; r < rows; r++) {
+        UNROLL_FULLY
+        for (int v = 0; v < vectors; v++)
+            sums[r][v] = (vec){0};
+    }
+    const int64_t k = tile->k;
+    const int64_t lda = tile->lda;
+    const int64_t ldb = streaming ? vectors * LANES : tile->ldb;
+    const real *a = tile->a;
+    const real *b = tile->b;
+    int64_t p = 0;
+    for (; streaming && p + GROUP <= k; p += GROUP) {
+        const uint32_t line = (uint32_t)p / GROUP;
+        if (line < GEMM_TILE_ROWS * C_LINES)
+            __builtin_prefetch(tile->c_ahead + line / C_LINES * tile->ldc + line % C_LINES * LINE,
+                               0, 2);
+        __builtin_prefetch(tile->a_ahead + p, 0, 2);
+        UNROLL_FULLY
+        for (int step = 0; step < GROUP; step++, a++, b += ldb) {
+            UNROLL_FULLY
+            for (int j = 0; B_AHEAD && j < vectors * LANES; j += LINE)
+                __builtin_prefetch(b + B_AHEAD * ldb + j);
+            TYPED(tile_step)(sums, a, lda, b, rows, vectors);
+        }
+    }
+    for (; p < k; p++, a++, b += ldb)
+        TYPED(tile_step)(sums, a, lda, b, rows, vectors);
+    if (tile->beta == 0)
+        TYPED(tile_store)(sums, tile, rows, vectors, false);
+    else
+        TYPED(tile_store)(sums, tile, rows, vectors, true);
+}
+
+typedef void TYPED(tile_function)(const TYPED(tile) * tile);
+
+/* Of full size, on a packed panel. */
+static void TYPED(tile_streaming)(const TYPED(tile) * tile) {
+    TYPED(tile_multiply)(tile, GEMM_TILE_ROWS, TILE_VECTORS, true);
+}
+
+#define EACH_HEIGHT(X, vectors)                                                                    \
+    X(1, vectors) X(2, vectors) X(3, vectors) X(4, vectors) X(5, vectors) X(6, vectors)
+#if TILE_VECTORS == 4
+#define EACH_TILE(X) EACH_HEIGHT(X, 1) EACH_HEIGHT(X, 2) EACH_HEIGHT(X, 3) EACH_HEIGHT(X, 4)
+#else
+#define EACH_TILE(X) EACH_HEIGHT(X, 1) EACH_HEIGHT(X, 2)
+#endif
+#define DEFINE_TILE(rows, vectors)                                                                 \
+    static void TYPED(tile_##rows##x##vectors)(const TYPED(tile) * tile) {                         \
+        TYPED(tile_multiply)(tile, rows, vectors, false);                                          \
+    }
+#define LIST_TILE(rows, vectors) [(rows)-1][(vectors)-1] = TYPED(tile_##rows##x##vectors),
+
+EACH_TILE(DEFINE_TILE)
+
+static TYPED(tile_function) *const
+    TYPED(tiles)[GEMM_TILE_ROWS][TILE_VECTORS] = {EACH_TILE(LIST_TILE)};
+
+#undef LIST_TILE
+#undef DEFINE_TILE
+#undef EACH_TILE
+#undef EACH_HEIGHT
+#undef vec
