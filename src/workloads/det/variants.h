@@ -8,6 +8,7 @@ C_BEGIN
 
 extern const be_variant det_serial_plain;
 extern const be_variant det_openmp_plain;
+extern const be_variant det_openmp_tuned;
 
 extern const be_variant det_blas;
 

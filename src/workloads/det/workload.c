@@ -41,6 +41,7 @@ be_status det_require_square(const be_file *file, be_error *error) {
 static const be_variant *const variants[] = {
     &det_serial_plain,
     &det_openmp_plain,
+    &det_openmp_tuned,
 
     &det_blas,
 
