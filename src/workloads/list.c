@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "workloads/curvature/curvature.h"
 #include "workloads/det/det.h"
 #include "workloads/gemm/gemm.h"
 #include "workloads/julia/julia.h"
@@ -12,8 +13,9 @@
 const be_workload *const builtin_workloads[] = {
     &gemm_workload,
     &det_workload,
-    &los_workload,
     &julia_workload,
+    &curvature_workload,
+    &los_workload,
     NULL,
 };
 /* clang-format on */
