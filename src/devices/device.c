@@ -5,6 +5,7 @@
 #include "core/clock.h"
 #include "core/memory.h"
 #include "devices/backends.h"
+#include "devices/pci.h"
 
 static be_status find_ops(be_backend backend, const device_ops **ops, be_error *error) {
     static const struct {
@@ -46,7 +47,9 @@ be_status device_describe(be_backend backend, int index, device_info *info, be_e
         return BE_FAIL(error, BE_UNAVAILABLE, "there is no %s:%d; the last one is %s:%d",
                        backend_names[backend], index, backend_names[backend], count - 1);
     *info = (device_info){0};
-    return ops->describe(index, info, error);
+    TRY(ops->describe(index, info, error));
+    pci_describe_node(info);
+    return BE_OK;
 }
 
 be_status device_open(const device_address *address, be_device **device, be_error *error) {

@@ -41,6 +41,7 @@ typedef struct device_ops {
     be_status (*elapsed)(be_device *device, marker from, marker to, double *seconds,
                          be_error *error);
     void (*unmark)(be_device *device, marker mark);
+    const struct device_link *link; /* NULL on the CPU */
 } device_ops;
 
 typedef struct device_buffer {
@@ -80,6 +81,8 @@ struct be_device {
 
 be_status device_count(be_backend backend, int *count, be_error *error);
 be_status device_describe(be_backend backend, int index, device_info *info, be_error *error);
+/* The same and more, from sources that are too slow to ask whenever a device opens. */
+be_status device_survey(be_backend backend, int index, device_info *info, be_error *error);
 
 be_status device_open(const device_address *address, be_device **device, be_error *error);
 void device_close(be_device *device);

@@ -25,6 +25,21 @@ typedef struct device_info {
     int64_t shared_bytes; /* the most that one block can have */
     int capability;       /* CUDA: 90 for 9.0 */
     bool watchdog;        /* long kernels are killed to keep a display alive */
+    bool shares_host_memory;
+    char numa_node[8];                /* the node that its slot belongs to, such as "0" */
+    int fma_lanes_f32, fma_lanes_f64; /* FMA results a cycle on one unit */
+    double memory_clock_hz;
+    int bus_bits;
+    bool ecc;
+
+    /* Only from device_survey */
+    double bandwidth; /* B/s that the memory's clock and bus width imply */
+    double max_clock_hz;
+    int pcie_generation, pcie_width;         /* now; an idle card slows its link to save power */
+    int pcie_max_generation, pcie_max_width; /* the card's own */
+    int pcie_slot_generation;                /* the most that card and slot have in common */
+    double power_limit_watts, default_power_limit_watts;
+    bool partitioned; /* a MIG instance: a share of a card */
 
     /* cpu */
     int logical_cores;

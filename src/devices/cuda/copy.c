@@ -1,17 +1,106 @@
 /* Copies between ordinary host memory and a CUDA device. */
-#include "devices/cuda/cuda.h"
+#include "devices/cuda/state.h"
+#include "devices/staging.h"
+
+static be_status queue_copy(const device_copy *copy, be_error *error) {
+    char *memory = (char *)copy->memory + copy->offset;
+    const cudaError_t code =
+        copy->direction == COPY_UP
+            ? cudaMemcpyAsync(memory, copy->host, copy->bytes, cudaMemcpyHostToDevice, copy->stream)
+            : cudaMemcpyAsync(copy->host, memory, copy->bytes, cudaMemcpyDeviceToHost,
+                              copy->stream);
+    return cuda_check(code, "cudaMemcpyAsync", error);
+}
+
+static be_status finish(cudaStream_t stream, be_error *error) {
+    return cuda_check(cudaStreamSynchronize(stream), "a kernel or a copy", error);
+}
+
+static be_status pin(be_device *device, size_t bytes, pinned_memory *pinned, be_error *error) {
+    (void)device;
+    CUDA_TRY(cudaMallocHost(&pinned->host, bytes));
+    return BE_OK;
+}
+
+static void unpin(be_device *device, const pinned_memory *pinned) {
+    (void)device;
+    if (pinned->host)
+        cudaFreeHost(pinned->host);
+}
+
+static be_status copy_directly(be_device *device, const device_copy *copy, be_error *error) {
+    (void)device;
+    TRY(queue_copy(copy, error));
+    return finish(copy->stream, error);
+}
+
+static be_status exchange(be_device *device, const device_copy *up, const device_copy *down,
+                          be_error *error) {
+    struct cuda_state *state = device->cuda;
+    if (!state->second_stream)
+        CUDA_TRY(cudaStreamCreateWithFlags(&state->second_stream, cudaStreamNonBlocking));
+    device_copy beside = *down;
+    beside.stream = state->second_stream;
+    TRY(queue_copy(up, error));
+    TRY(copy_directly(device, &beside, error));
+    return finish(up->stream, error);
+}
+
+static be_status start(be_device *device, int slot, const device_copy *chunk, be_error *error) {
+    cudaEvent_t *event = &device->cuda->slot_events[slot];
+    if (!*event)
+        CUDA_TRY(cudaEventCreateWithFlags(event, cudaEventDisableTiming));
+    TRY(queue_copy(chunk, error));
+    CUDA_TRY(cudaEventRecord(*event, chunk->stream));
+    return BE_OK;
+}
+
+static be_status poll_slot(be_device *device, int slot, bool wait, bool *done, be_error *error) {
+    cudaEvent_t event = device->cuda->slot_events[slot];
+    const cudaError_t code = wait ? cudaEventSynchronize(event) : cudaEventQuery(event);
+    *done = code == cudaSuccess;
+    return code == cudaErrorNotReady ? BE_OK : cuda_check(code, "a kernel or a copy", error);
+}
+
+const device_link cuda_link = {
+    .least_staged = {[COPY_UP] = 256 << 10, [COPY_DOWN] = 256 << 10},
+    .pin = pin,
+    .unpin = unpin,
+    .copy = copy_directly,
+    .exchange = exchange,
+    .start = start,
+    .poll = poll_slot,
+};
+
+void cuda_close_link(struct cuda_state *state) {
+    for (int i = 0; i < LINK_SLOTS; i++)
+        if (state->slot_events[i])
+            cudaEventDestroy(state->slot_events[i]);
+    if (state->second_stream)
+        cudaStreamDestroy(state->second_stream);
+}
+
+static be_status move(be_device *device, const device_copy *copy, be_error *error) {
+    struct cudaPointerAttributes attributes;
+    CUDA_TRY(cudaPointerGetAttributes(&attributes, copy->host));
+    if (attributes.type != cudaMemoryTypeUnregistered) /* the caller has pinned it */
+        return copy_directly(device, copy, error);
+    staging *ring = staging_for(device, copy->direction, copy->bytes);
+    if (ring)
+        return staging_copy(ring, copy, error);
+    /* The driver reads an ordinary source before it returns, so an upload need not wait. */
+    return copy->direction == COPY_UP ? queue_copy(copy, error)
+                                      : copy_directly(device, copy, error);
+}
 
 be_status cuda_upload(be_device *device, cudaStream_t stream, void *target, const void *source,
                       size_t bytes, be_error *error) {
-    (void)device;
-    CUDA_TRY(cudaMemcpyAsync(target, source, bytes, cudaMemcpyHostToDevice, stream));
-    return BE_OK;
+    const device_copy copy = {COPY_UP, copy_source(source), target, 0, bytes, stream};
+    return bytes > 0 ? move(device, &copy, error) : BE_OK;
 }
 
 be_status cuda_download(be_device *device, cudaStream_t stream, void *target, const void *source,
                         size_t bytes, be_error *error) {
-    (void)device;
-    CUDA_TRY(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToHost, stream));
-    CUDA_TRY(cudaStreamSynchronize(stream));
-    return BE_OK;
+    const device_copy copy = {COPY_DOWN, target, copy_source(source), 0, bytes, stream};
+    return bytes > 0 ? move(device, &copy, error) : BE_OK;
 }

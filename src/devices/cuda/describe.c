@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 #include "devices/cuda/state.h"
+#include "devices/nvidia.h"
 
 be_status cuda_count(int *count, be_error *error) {
     const cudaError_t code = cudaGetDeviceCount(count);
@@ -33,10 +34,12 @@ static void write_uuid(device_info *info, const cudaUUID_t *uuid) {
 be_status cuda_describe(int index, device_info *info, be_error *error) {
     struct cudaDeviceProp properties;
     int clock_khz = 0;
+    int memory_khz = 0;
     int watchdog = 0;
     int driver = 0;
     CUDA_TRY(cudaGetDeviceProperties(&properties, index));
     CUDA_TRY(cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, index));
+    CUDA_TRY(cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, index));
     CUDA_TRY(cudaDeviceGetAttribute(&watchdog, cudaDevAttrKernelExecTimeout, index));
     CUDA_TRY(cudaDriverGetVersion(&driver));
     *info = (device_info){
@@ -53,6 +56,10 @@ be_status cuda_describe(int index, device_info *info, be_error *error) {
         .shared_bytes = (int64_t)properties.sharedMemPerBlockOptin,
         .capability = 10 * properties.major + properties.minor,
         .watchdog = watchdog != 0,
+        .shares_host_memory = properties.integrated != 0,
+        .memory_clock_hz = 1e3 * memory_khz,
+        .bus_bits = properties.memoryBusWidth,
+        .ecc = properties.ECCEnabled != 0,
     };
     TEXT_SET(info->id, "cuda:%d", index);
     TEXT_SET(info->name, "%s", properties.name);
@@ -61,6 +68,7 @@ be_status cuda_describe(int index, device_info *info, be_error *error) {
     TEXT_SET(info->driver, "CUDA %d.%d", driver / 1000, driver % 1000 / 10);
     TEXT_SET(info->runtime, "CUDA %d.%d", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
     write_uuid(info, &properties.uuid);
+    nvidia_describe_lanes(info->capability, info);
     return BE_OK;
 }
 

@@ -33,7 +33,10 @@ static be_status open_device(be_device *device, const device_address *address, b
 }
 
 static void close_device(be_device *device) {
-    for (int i = 0; device->cuda && i < device->cuda->spare_count; i++)
+    if (!device->cuda)
+        return;
+    cuda_close_link(device->cuda);
+    for (int i = 0; i < device->cuda->spare_count; i++)
         cudaEventDestroy(device->cuda->spare_events[i]);
     if (device->stream)
         cudaStreamDestroy(device->stream);
@@ -138,4 +141,5 @@ const device_ops cuda_ops = {
     .mark = mark,
     .elapsed = elapsed,
     .unmark = unmark,
+    .link = &cuda_link,
 };

@@ -3,6 +3,7 @@
 #define DEVICES_CUDA_STATE_H
 
 #include "devices/cuda/cuda.h"
+#include "devices/link.h"
 
 enum { SPARE_EVENTS = 16 };
 
@@ -10,9 +11,14 @@ struct cuda_state {
     /* Creating an event between a launch and its end would be timed with a short kernel. */
     cudaEvent_t spare_events[SPARE_EVENTS];
     int spare_count;
+    cudaEvent_t slot_events[LINK_SLOTS];
+    cudaStream_t second_stream; /* for copies both ways at once */
 };
 
 be_status cuda_count(int *count, be_error *error);
 be_status cuda_describe(int index, device_info *info, be_error *error);
+
+extern const device_link cuda_link;
+void cuda_close_link(struct cuda_state *state);
 
 #endif

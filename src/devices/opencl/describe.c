@@ -4,12 +4,18 @@
 
 #include "core/module.h"
 #include "core/text.h"
+#include "devices/nvidia.h"
 #include "devices/opencl/state.h"
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
 
 /* From the extensions cl_khr_pci_bus_info and cl_nv_device_attribute_query. */
-enum { PCI_BUS_INFO_KHR = 0x410F, KERNEL_EXEC_TIMEOUT_NV = 0x4005 };
+enum {
+    PCI_BUS_INFO_KHR = 0x410F,
+    CAPABILITY_MAJOR_NV = 0x4000,
+    CAPABILITY_MINOR_NV = 0x4001,
+    KERNEL_EXEC_TIMEOUT_NV = 0x4005,
+};
 
 opencl_api cl;
 
@@ -102,7 +108,12 @@ be_status opencl_describe(int index, device_info *info, be_error *error) {
         .max_block_height = (int)sides[1],
         .shared_bytes = ask_number(id, CL_DEVICE_LOCAL_MEM_SIZE),
         .watchdog = ask_number(id, KERNEL_EXEC_TIMEOUT_NV) != 0,
+        .shares_host_memory = ask_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
+        .ecc = ask_number(id, CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0,
     };
+    nvidia_describe_lanes(
+        (int)(10 * ask_number(id, CAPABILITY_MAJOR_NV) + ask_number(id, CAPABILITY_MINOR_NV)),
+        info);
     TEXT_SET(info->id, "opencl:%d", index);
     cl_uint pci[4];
     if (cl.clGetDeviceInfo(id, PCI_BUS_INFO_KHR, sizeof pci, pci, NULL) == CL_SUCCESS)

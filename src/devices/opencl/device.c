@@ -37,6 +37,7 @@ static be_status open_device(be_device *device, const device_address *address, b
 static void close_device(be_device *device) {
     if (!device->opencl)
         return;
+    opencl_close_link(device->opencl);
     opencl_release_programs(device->opencl);
     if (device->queue)
         cl.clReleaseCommandQueue(device->queue);
@@ -58,20 +59,6 @@ static be_status allocate(be_device *device, size_t bytes, void **memory, be_err
 static void release(be_device *device, void *memory) {
     (void)device;
     cl.clReleaseMemObject(memory);
-}
-
-static be_status upload(be_device *device, void *memory, size_t offset, const void *source,
-                        size_t bytes, be_error *error) {
-    OPENCL_TRY(clEnqueueWriteBuffer, device->queue, memory, CL_TRUE, offset, bytes, source, 0, NULL,
-               NULL);
-    return BE_OK;
-}
-
-static be_status download(be_device *device, void *target, void *memory, size_t offset,
-                          size_t bytes, be_error *error) {
-    OPENCL_TRY(clEnqueueReadBuffer, device->queue, memory, CL_TRUE, offset, bytes, target, 0, NULL,
-               NULL);
-    return BE_OK;
 }
 
 static be_status wait_until_done(be_device *device, be_error *error) {
@@ -111,10 +98,11 @@ const device_ops opencl_ops = {
     .close = close_device,
     .allocate = allocate,
     .release = release,
-    .upload = upload,
-    .download = download,
+    .upload = opencl_upload,
+    .download = opencl_download,
     .wait = wait_until_done,
     .mark = mark,
     .elapsed = elapsed,
     .unmark = unmark,
+    .link = &opencl_link,
 };

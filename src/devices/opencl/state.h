@@ -5,6 +5,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+#include "devices/link.h"
 #include "devices/opencl/opencl.h"
 
 #define OPENCL_FUNCTIONS(X)                                                                        \
@@ -14,13 +15,17 @@
     X(clCreateContext)                                                                             \
     X(clCreateKernel)                                                                              \
     X(clCreateProgramWithSource)                                                                   \
+    X(clEnqueueMapBuffer)                                                                          \
     X(clEnqueueMarkerWithWaitList)                                                                 \
     X(clEnqueueNDRangeKernel)                                                                      \
     X(clEnqueueReadBuffer)                                                                         \
+    X(clEnqueueUnmapMemObject)                                                                     \
     X(clEnqueueWriteBuffer)                                                                        \
     X(clFinish)                                                                                    \
+    X(clFlush)                                                                                     \
     X(clGetDeviceIDs)                                                                              \
     X(clGetDeviceInfo)                                                                             \
+    X(clGetEventInfo)                                                                              \
     X(clGetEventProfilingInfo)                                                                     \
     X(clGetKernelInfo)                                                                             \
     X(clGetKernelWorkGroupInfo)                                                                    \
@@ -48,6 +53,8 @@ struct opencl_state {
     cl_device_id id;
     cl_context context;
     struct opencl_program *programs;
+    cl_event slot_events[LINK_SLOTS];
+    cl_command_queue second_queue; /* for copies both ways at once */
 };
 
 be_status opencl_check(cl_int code, const char *call, be_error *error);
@@ -57,6 +64,14 @@ be_status opencl_count(int *count, be_error *error);
 be_status opencl_describe(int index, device_info *info, be_error *error);
 cl_device_id opencl_device_id(int index);
 
+be_status opencl_upload(be_device *device, void *memory, size_t offset, const void *source,
+                        size_t bytes, be_error *error);
+be_status opencl_download(be_device *device, void *target, void *memory, size_t offset,
+                          size_t bytes, be_error *error);
+
 void opencl_release_programs(struct opencl_state *state);
+
+extern const device_link opencl_link;
+void opencl_close_link(struct opencl_state *state);
 
 #endif

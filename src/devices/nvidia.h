@@ -1,0 +1,10 @@
+/* What an NVIDIA card's compute capability says about its arithmetic. */
+#ifndef DEVICES_NVIDIA_H
+#define DEVICES_NVIDIA_H
+
+#include "devices/info.h"
+
+/* Sets the FMA lanes; they stay unknown for a capability that is not in the table. */
+void nvidia_describe_lanes(int capability, device_info *info);
+
+#endif

@@ -1,0 +1,159 @@
+#include "devices/nvml.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "core/module.h"
+#include "core/text.h"
+
+enum { SUCCESS = 0, INSUFFICIENT_SIZE = 7 };
+enum { CLOCK_MULTIPROCESSOR = 1, CLOCK_MEMORY = 2, SENSOR_CHIP = 0 };
+
+typedef struct utilization {
+    unsigned chip, memory; /* per cent */
+} utilization;
+
+typedef int number_query(nvml_card *card, unsigned *answer);
+typedef int indexed_query(nvml_card *card, int which, unsigned *answer);
+typedef int pair_query(nvml_card *card, unsigned *current, unsigned *pending);
+
+static struct {
+    be_status status;
+    be_error error;
+    module *loaded;
+} library;
+
+/* Functions are looked up as they are needed: each driver lacks some, and each card answers only
+ * some of the rest. */
+static any_function *function(const char *name) {
+    return module_function(library.loaded, name);
+}
+
+static be_status start(be_error *error) {
+    TRY(module_find((const char *const[]){"libnvidia-ml.so.1", NULL}, &library.loaded, error));
+    int (*initialise)(void) = (int (*)(void))function("nvmlInit_v2");
+    const char *(*explain)(int) = (const char *(*)(int))function("nvmlErrorString");
+    if (!initialise || !explain)
+        return BE_FAIL(error, BE_UNAVAILABLE, "%s is not NVML", module_path(library.loaded));
+    const int code = initialise();
+    return code == SUCCESS ? BE_OK : BE_FAIL(error, BE_UNAVAILABLE, "NVML: %s", explain(code));
+}
+
+static void start_once(void) {
+    library.status = start(&library.error);
+}
+
+be_status nvml_load(be_error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_once);
+    if (library.status != BE_OK)
+        *error = library.error;
+    return library.status;
+}
+
+nvml_card *nvml_find(const char *pci) {
+    be_error listed_with_the_devices;
+    if (!pci[0] || nvml_load(&listed_with_the_devices) != BE_OK)
+        return NULL;
+    int (*find)(const char *, nvml_card **) =
+        (int (*)(const char *, nvml_card **))function("nvmlDeviceGetHandleByPciBusId_v2");
+    nvml_card *card = NULL;
+    return find && find(pci, &card) == SUCCESS ? card : NULL;
+}
+
+static int ask(nvml_card *card, const char *name) {
+    number_query *query = (number_query *)function(name);
+    unsigned answer = 0;
+    return query && query(card, &answer) == SUCCESS ? (int)answer : 0;
+}
+
+static int ask_which(nvml_card *card, const char *name, int which) {
+    indexed_query *query = (indexed_query *)function(name);
+    unsigned answer = 0;
+    return query && query(card, which, &answer) == SUCCESS ? (int)answer : 0;
+}
+
+/* For a mode that has a current and a pending value; false if the card has no such mode. */
+static bool ask_mode(nvml_card *card, const char *name, bool *enabled) {
+    pair_query *query = (pair_query *)function(name);
+    unsigned current = 0;
+    unsigned pending = 0;
+    if (!query || query(card, &current, &pending) != SUCCESS)
+        return false;
+    *enabled = current != 0;
+    return true;
+}
+
+static void describe_link(nvml_card *card, device_info *info) {
+    const int width = ask(card, "nvmlDeviceGetMaxPcieLinkWidth");
+    if (width == 0)
+        return;
+    /* The first is the lower of the card's and the slot's; older drivers know only that one. */
+    const int possible = ask(card, "nvmlDeviceGetMaxPcieLinkGeneration");
+    const int own = ask(card, "nvmlDeviceGetGpuMaxPcieLinkGeneration");
+    info->pcie_generation = ask(card, "nvmlDeviceGetCurrPcieLinkGeneration");
+    info->pcie_width = ask(card, "nvmlDeviceGetCurrPcieLinkWidth");
+    info->pcie_max_generation = MAX(own, possible);
+    info->pcie_slot_generation = possible;
+    info->pcie_max_width = width;
+}
+
+void nvml_describe(nvml_card *card, device_info *info) {
+    int (*version_of)(char *, unsigned) =
+        (int (*)(char *, unsigned))function("nvmlSystemGetDriverVersion");
+    char version[80];
+    if (version_of && version_of(version, sizeof version) == SUCCESS &&
+        !strstr(info->driver, version)) {
+        char interface[sizeof info->driver];
+        TEXT_SET(interface, "%s", info->driver);
+        TEXT_SET(info->driver, "%s (%s)", version, interface);
+    }
+    ask_mode(card, "nvmlDeviceGetMigMode", &info->partitioned);
+    if (info->bus_bits == 0 && !info->partitioned) {
+        info->bus_bits = ask(card, "nvmlDeviceGetMemoryBusWidth");
+        info->memory_clock_hz = 1e6 * ask_which(card, "nvmlDeviceGetMaxClockInfo", CLOCK_MEMORY);
+    }
+    /* A consumer card boosts well past the clock that CUDA and OpenCL report. */
+    info->max_clock_hz = 1e6 * ask_which(card, "nvmlDeviceGetMaxClockInfo", CLOCK_MULTIPROCESSOR);
+    info->power_limit_watts = 1e-3 * ask(card, "nvmlDeviceGetEnforcedPowerLimit");
+    info->default_power_limit_watts = 1e-3 * ask(card, "nvmlDeviceGetPowerManagementDefaultLimit");
+    ask_mode(card, "nvmlDeviceGetEccMode", &info->ecc);
+    describe_link(card, info);
+}
+
+static uint64_t ask_slowdowns(nvml_card *card) {
+    any_function *found = function("nvmlDeviceGetCurrentClocksEventReasons");
+    if (!found)
+        found = function("nvmlDeviceGetCurrentClocksThrottleReasons");
+    int (*query)(nvml_card *, unsigned long long *) =
+        (int (*)(nvml_card *, unsigned long long *))found;
+    unsigned long long reasons = 0;
+    return query && query(card, &reasons) == SUCCESS ? reasons : 0;
+}
+
+static double ask_busy(nvml_card *card) {
+    int (*query)(nvml_card *, utilization *) =
+        (int (*)(nvml_card *, utilization *))function("nvmlDeviceGetUtilizationRates");
+    utilization used = {0};
+    return query && query(card, &used) == SUCCESS ? 0.01 * used.chip : 0;
+}
+
+nvml_reading nvml_read(nvml_card *card) {
+    return (nvml_reading){
+        .link_generation = ask(card, "nvmlDeviceGetCurrPcieLinkGeneration"),
+        .link_width = ask(card, "nvmlDeviceGetCurrPcieLinkWidth"),
+        .clock_hz = 1e6 * ask_which(card, "nvmlDeviceGetClockInfo", CLOCK_MULTIPROCESSOR),
+        .slowdowns = ask_slowdowns(card),
+        .celsius = ask_which(card, "nvmlDeviceGetTemperature", SENSOR_CHIP),
+        .watts = 1e-3 * ask(card, "nvmlDeviceGetPowerUsage"),
+        .busy = ask_busy(card),
+    };
+}
+
+/* Given no room for the list, the library answers with its length. */
+int nvml_process_count(nvml_card *card) {
+    int (*query)(nvml_card *, unsigned *, void *) = (int (*)(
+        nvml_card *, unsigned *, void *))function("nvmlDeviceGetComputeRunningProcesses_v3");
+    unsigned count = 0;
+    return query && query(card, &count, NULL) == INSUFFICIENT_SIZE ? (int)count : 0;
+}

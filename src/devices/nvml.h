@@ -1,0 +1,43 @@
+/* NVIDIA's management library, which reads a card's state without a context and changes nothing.
+ * Loaded at run time, and declared here because toolkits often lack nvml.h. */
+#ifndef DEVICES_NVML_H
+#define DEVICES_NVML_H
+
+#include "devices/info.h"
+
+typedef struct nvmlDevice_st nvml_card;
+
+/* Why the clock is held down; bits of nvml_reading.slowdowns. */
+enum {
+    NVML_POWER_CAP = 0x04,
+    NVML_HARDWARE_SLOWDOWN = 0x08, /* comes with either of the last two, or alone */
+    NVML_SOFTWARE_THERMAL = 0x20,
+    NVML_HARDWARE_THERMAL = 0x40,
+    NVML_POWER_BRAKE = 0x80,
+};
+
+/* A card at one moment. What it does not tell stays zero. */
+typedef struct nvml_reading {
+    int link_generation, link_width;
+    double clock_hz;
+    uint64_t slowdowns;
+    int celsius;
+    double watts;
+    double busy; /* the share of the last moments in which some kernel ran */
+} nvml_reading;
+
+/* BE_UNAVAILABLE says why the library does not load or start. */
+be_status nvml_load(be_error *error);
+
+/* The card at a PCI address; NULL if there is none, or no library. */
+nvml_card *nvml_find(const char *pci);
+
+/* Adds the driver's version, the memory bus, the link, ECC and the power limit. */
+void nvml_describe(nvml_card *card, device_info *info);
+
+nvml_reading nvml_read(nvml_card *card);
+
+/* How many processes have a compute context on the card; 0 if it does not tell. */
+int nvml_process_count(nvml_card *card);
+
+#endif

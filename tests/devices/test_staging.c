@@ -1,0 +1,267 @@
+/* Staged copies, on a made-up link that moves a chunk as late as it may, and on the real ones. */
+#include <dirent.h>
+#include <sched.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "core/random.h"
+#include "core/text.h"
+#include "devices/cpu/topology.h"
+#include "devices/staging.h"
+#include "support/variants.h"
+
+#if HAVE_CUDA
+#include "devices/cuda/cuda.h"
+#endif
+
+enum { MIB = 1 << 20, LARGEST = 70 * MIB + 5, GUARD = 64, OFFSET = 3 };
+
+static struct {
+    device_copy queued[LINK_SLOTS];
+    int polls_left[LINK_SLOTS];
+    uint64_t order[LINK_SLOTS]; /* 0 while the slot is idle */
+    uint64_t started, failing_start;
+    size_t pinned_bytes;
+    int pins;
+    bool refuses_to_pin;
+} fake;
+
+static be_status fake_pin(be_device *device, size_t bytes, pinned_memory *pinned, be_error *error) {
+    fake.pins++;
+    fake.pinned_bytes = bytes;
+    pinned->host = fake.refuses_to_pin ? NULL : malloc(bytes);
+    return pinned->host ? BE_OK : BE_FAIL(error, BE_NO_MEMORY, "refused");
+}
+
+static void fake_unpin(be_device *device, const pinned_memory *pinned) {
+    for (int slot = 0; slot < LINK_SLOTS; slot++)
+        REQUIRE(!fake.order[slot], "slot %d is freed under a copy", slot);
+    free(pinned->host);
+}
+
+static be_status fake_start(be_device *device, int slot, const device_copy *chunk,
+                            be_error *error) {
+    REQUIRE(!fake.order[slot], "slot %d is used twice at once", slot);
+    if (++fake.started == fake.failing_start)
+        return BE_FAIL(error, BE_FAILED, "the link broke");
+    fake.queued[slot] = *chunk;
+    fake.polls_left[slot] = (int)(random_bits(1, fake.started) % 5);
+    fake.order[slot] = fake.started;
+    return BE_OK;
+}
+
+/* As on a stream, all that was queued before a copy happens first. */
+static void fake_move_through(uint64_t last) {
+    for (uint64_t next = last - MIN(last - 1, LINK_SLOTS); next <= last; next++)
+        for (int slot = 0; slot < LINK_SLOTS; slot++) {
+            device_copy *copy = &fake.queued[slot];
+            if (fake.order[slot] != next)
+                continue;
+            char *memory = (char *)copy->memory + copy->offset;
+            const bool up = copy->direction == COPY_UP;
+            memcpy(up ? memory : copy->host, up ? copy->host : memory, copy->bytes);
+            copy->bytes = 0;
+        }
+}
+
+static be_status fake_poll(be_device *device, int slot, bool wait, bool *done, be_error *error) {
+    REQUIRE(fake.order[slot], "slot %d is idle", slot);
+    *done = wait || fake.polls_left[slot]-- == 0;
+    if (*done) {
+        fake_move_through(fake.order[slot]);
+        fake.order[slot] = 0;
+    }
+    return BE_OK;
+}
+
+static int open_fake(void **state) {
+    static const device_link link = {.least_staged = {1000, 2000},
+                                     .pin = fake_pin,
+                                     .unpin = fake_unpin,
+                                     .start = fake_start,
+                                     .poll = fake_poll};
+    static device_ops ops;
+    be_device *device = NULL;
+    memset(&fake, 0, sizeof fake);
+    assert_ok(device_open(&(device_address){.backend = BE_SERIAL}, &device, &error));
+    ops = *device->ops;
+    ops.link = &link;
+    device->ops = &ops;
+    *state = device;
+    return 0;
+}
+
+static int close_device(void **state) {
+    device_close(*state);
+    return 0;
+}
+
+static unsigned char source[LARGEST + 8], target[LARGEST + GUARD];
+
+static void fill_source(size_t bytes, uint64_t seed) {
+    for (size_t i = 0; i < bytes; i += sizeof seed) {
+        const uint64_t word = random_bits(seed, i);
+        memcpy(source + i, &word, sizeof word);
+    }
+}
+
+static void require_arrived(size_t bytes, uint64_t seed) {
+    fill_source(bytes, seed);
+    REQUIRE(memcmp(source, target, bytes) == 0, "%zu bytes came back changed", bytes);
+    for (size_t i = bytes; i < bytes + GUARD; i++)
+        REQUIRE(target[i] == 0xAA, "%zu bytes were asked for and more came", bytes);
+}
+
+/* The source is overwritten as soon as the upload returns. */
+static void require_round_trips(be_device *device) {
+    const size_t sizes[] = {1, 65537, MIB / 4, MIB - 1, 9 * MIB + 11, LARGEST, 100, 32 * MIB};
+    void *memory = NULL;
+    assert_ok(device_allocate(device, OFFSET + LARGEST, sizes, &memory, &error));
+    staging *ring = staging_of(device);
+    assert_non_null(ring);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const device_copy up = {COPY_UP, source, memory, OFFSET, sizes[i], device->stream};
+        const device_copy down = {COPY_DOWN, target, memory, OFFSET, sizes[i], device->stream};
+        fill_source(sizes[i], i);
+        memset(target, 0xAA, sizes[i] + GUARD);
+        assert_ok(staging_copy(ring, &up, &error));
+        memset(source, 0, sizes[i]);
+        assert_ok(staging_copy(ring, &down, &error));
+        require_arrived(sizes[i], i);
+    }
+    device_release(device, memory);
+}
+
+static void round_trips(void **state) {
+    require_round_trips(*state);
+}
+
+static void one_small_ring_is_set_up_when_first_needed(void **state) {
+    be_device *device = *state;
+    const double opening = device->start_seconds;
+    assert_null(staging_for(device, COPY_UP, 999));
+    assert_null(staging_for(device, COPY_DOWN, 1999));
+    assert_int_equal(fake.pins, 0);
+    assert_non_null(staging_for(device, COPY_UP, 1000));
+    assert_true(device->start_seconds > opening);
+    assert_non_null(staging_for(device, COPY_DOWN, 2000));
+    assert_int_equal(fake.pins, 1);
+    assert_true(fake.pinned_bytes <= 128 * MIB);
+    device->info.shares_host_memory = true;
+    assert_null(staging_for(device, COPY_UP, LARGEST));
+}
+
+static void a_refusal_to_pin_is_remembered(void **state) {
+    fake.refuses_to_pin = true;
+    assert_null(staging_for(*state, COPY_UP, MIB));
+    assert_null(staging_for(*state, COPY_UP, MIB));
+    assert_int_equal(fake.pins, 1);
+}
+
+static void the_ring_outlives_a_failure(void **state) {
+    for (copy_direction direction = COPY_UP; direction <= COPY_DOWN; direction++) {
+        const device_copy copy = {direction, source, target, 0, LARGEST, NULL};
+        fake.failing_start = fake.started + 11;
+        assert_fails(staging_copy(staging_of(*state), &copy, &error), BE_FAILED, "the link broke");
+    }
+    require_round_trips(*state);
+}
+
+static bool thread_field(pid_t thread, const char *key, char value[64]) {
+    char path[64];
+    TEXT_SET(path, "/proc/self/task/%d/status", thread);
+    return text_read_field(path, key, value, 64);
+}
+
+static void require_well_behaved(pid_t helper, int callers_cpu) {
+    char value[64] = "";
+    for (int tries = 0; thread_field(helper, "State", value) && value[0] != 'S'; tries++) {
+        REQUIRE(tries < 30000, "a helper never goes to sleep");
+        usleep(1000);
+    }
+    assert_true(thread_field(helper, "SigBlk", value));
+    assert_true(strtoull(value, NULL, 16) >> (SIGINT - 1) & 1);
+    cpu_set_t cpus;
+    assert_int_equal(sched_getaffinity(helper, sizeof cpus, &cpus), 0);
+    assert_false(CPU_ISSET(callers_cpu, &cpus));
+}
+
+/* Runs first, while the process has no other thread. */
+static void helpers_sleep_block_signals_and_leave_a_pinned_caller(void **state) {
+    const cpu_topology *topology = cpu_topology_get();
+    if (topology->info.usable_cores < 2)
+        SKIP("there is no core for a helper");
+    cpu_set_t before;
+    cpu_set_t pinned;
+    CPU_ZERO(&pinned);
+    CPU_SET(topology->order[0], &pinned);
+    assert_int_equal(sched_getaffinity(0, sizeof before, &before), 0);
+    assert_int_equal(sched_setaffinity(0, sizeof pinned, &pinned), 0);
+    assert_non_null(staging_of(*state));
+    assert_int_equal(sched_setaffinity(0, sizeof before, &before), 0);
+
+    int helpers = 0;
+    DIR *threads = opendir("/proc/self/task");
+    REQUIRE(threads, "there is no /proc");
+    for (const struct dirent *entry; (entry = readdir(threads));) {
+        const pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (thread > 0 && thread != getpid()) {
+            require_well_behaved(thread, topology->order[0]);
+            helpers++;
+        }
+    }
+    closedir(threads);
+    assert_in_range(helpers, 1, topology->info.usable_cores - 1);
+    sigset_t blocked;
+    assert_int_equal(pthread_sigmask(SIG_SETMASK, NULL, &blocked), 0);
+    assert_false(sigismember(&blocked, SIGINT));
+}
+
+static void round_trips_on_opencl(void **state) {
+    require_round_trips(test_device(BE_OPENCL));
+}
+
+static void round_trips_on_cuda(void **state) {
+    require_round_trips(test_device(BE_CUDA));
+}
+
+#if HAVE_CUDA
+static void streams_share_the_ring_on_cuda(void **state) {
+    enum { STREAMS = 3, PART = 20 * MIB + 1 };
+    be_device *device = test_device(BE_CUDA);
+    cudaStream_t streams[STREAMS];
+    void *memory = NULL;
+    assert_ok(device_allocate(device, STREAMS * PART, streams, &memory, &error));
+    fill_source(STREAMS * PART, 9);
+    memset(target, 0xAA, sizeof target);
+    for (size_t i = 0; i < STREAMS; i++) {
+        assert_int_equal(cudaStreamCreateWithFlags(&streams[i], cudaStreamNonBlocking), 0);
+        assert_ok(cuda_upload(device, streams[i], (char *)memory + i * PART, source + i * PART,
+                              PART, &error));
+    }
+    for (size_t i = STREAMS; i-- > 0;) {
+        assert_ok(cuda_download(device, streams[i], target + i * PART, (char *)memory + i * PART,
+                                PART, &error));
+        assert_int_equal(cudaStreamDestroy(streams[i]), 0);
+    }
+    require_arrived(STREAMS * PART, 9);
+}
+#endif
+
+#define ON_FAKE(test) cmocka_unit_test_setup_teardown(test, open_fake, close_device)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_FAKE(helpers_sleep_block_signals_and_leave_a_pinned_caller),
+        ON_FAKE(round_trips),
+        ON_FAKE(one_small_ring_is_set_up_when_first_needed),
+        ON_FAKE(a_refusal_to_pin_is_remembered),
+        ON_FAKE(the_ring_outlives_a_failure),
+        cmocka_unit_test(round_trips_on_opencl),
+        cmocka_unit_test(round_trips_on_cuda),
+#if HAVE_CUDA
+        cmocka_unit_test(streams_share_the_ring_on_cuda),
+#endif
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
