@@ -7,10 +7,15 @@
 #include "workloads/gemm/gemm.h"
 #include "workloads/julia/julia.h"
 #include "workloads/los/los.h"
+#include "workloads/probe.h"
 
 /* One a line, in the order in which they run. */
 /* clang-format off */
 const be_workload *const builtin_workloads[] = {
+    &peak_workload,
+    &memory_workload,
+    &transfer_workload,
+    &latency_workload,
     &gemm_workload,
     &det_workload,
     &julia_workload,
