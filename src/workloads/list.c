@@ -8,6 +8,7 @@
 #include "workloads/julia/julia.h"
 #include "workloads/los/los.h"
 #include "workloads/probe.h"
+#include "workloads/viewshed/viewshed.h"
 
 /* One a line, in the order in which they run. */
 /* clang-format off */
@@ -21,6 +22,7 @@ const be_workload *const builtin_workloads[] = {
     &julia_workload,
     &curvature_workload,
     &los_workload,
+    &viewshed_workload,
     NULL,
 };
 /* clang-format on */

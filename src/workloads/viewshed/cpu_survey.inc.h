@@ -1,0 +1,30 @@
+/* Up to STRIP columns of one row of blocks. */
+static void TYPED(survey_strip)(const viewshed_scene *scene, int32_t block_row, int32_t column) {
+    const viewshed_view *view = &scene->view;
+    const int32_t width = MIN(STRIP, view->grid.columns - column);
+    const int32_t end = MIN((block_row + 1) * SURVEY_BLOCK, view->grid.rows);
+    const real ground = ((const real *)view->heights)[view->observer];
+    real tops[STRIP];
+    for (int32_t i = 0; i < STRIP; i++)
+        tops[i] = -INFINITY;
+    for (int64_t row = block_row * SURVEY_BLOCK; row < end; row++) {
+        const int64_t start = row * view->grid.columns + column;
+        const real *restrict heights = (const real *)view->heights + start;
+        uint8_t *restrict mask = scene->mask + start;
+        for (int32_t i = 0; i < width; i++) {
+            tops[i] = heights[i] > tops[i] ? heights[i] : tops[i];
+            mask[i] = isnan(heights[i] - ground) ? MARK_NODATA : MARK_HIDDEN;
+        }
+    }
+    /* Halving in whole rows vectorises, which one maximum of eight neighbours does not. */
+    for (int32_t count = STRIP / 2; count >= STRIP / SURVEY_BLOCK; count /= 2) {
+        real halved[STRIP / 2];
+        for (int32_t i = 0; i < count; i++)
+            halved[i] = MAX(tops[2 * i], tops[2 * i + 1]);
+        for (int32_t i = 0; i < count; i++)
+            tops[i] = halved[i];
+    }
+    float *blocks = scene->tops + block_row * scene->block_columns + column / SURVEY_BLOCK;
+    for (int32_t i = 0; i < CEIL_DIV(width, SURVEY_BLOCK); i++)
+        blocks[i] = fan_float(tops[i] - view->eye);
+}

@@ -1,0 +1,127 @@
+#include "workloads/viewshed/cpu_tile.h"
+
+#include <string.h>
+
+/* `direction` and `doubles` are constants, so that each of the four loops vectorises. */
+SHARED_FUNCTION void convert_run(viewshed_view view, bool doubles, int64_t start, int direction,
+                                 int32_t count, float *restrict rises) {
+    view.doubles = doubles;
+    for (int64_t i = 0; i < count; i++)
+        rises[i] = fan_float(view_rise(&view, start + i * direction));
+}
+
+/* `count` neighbours in a row of the grid, eastward or westward. */
+SHARED_FUNCTION void read_run(const viewshed_view *view, int64_t start, bool westward,
+                              int32_t count, float *rises) {
+    if (view->doubles && westward)
+        convert_run(*view, true, start, -1, count, rises);
+    else if (view->doubles)
+        convert_run(*view, true, start, 1, count, rises);
+    else if (westward)
+        convert_run(*view, false, start, -1, count, rises);
+    else
+        convert_run(*view, false, start, 1, count, rises);
+}
+
+/* The cells from `low` to `high`, all in the grid. */
+static void read_cells(const viewshed_view *view, int32_t low, int32_t high, band_tile *tile) {
+    const viewshed_axes axes = octant_axes(view->grid.columns, tile->octant);
+    const int64_t corner = view->observer + tile->first_step * axes.major + low * axes.minor;
+    const bool westward = tile->octant & OCTANT_WEST;
+    const int32_t skipped = low - tile->first_cell;
+    const int32_t count = high - low + 1;
+    if (tile->octant & OCTANT_STEEP) {
+        for (int32_t step = 0; step < tile->steps; step++)
+            read_run(view, corner + step * axes.major, westward, count,
+                     tile->rises[step] + skipped);
+        return;
+    }
+    float rows[TILE_WIDTH][FAN_BAND];
+    for (int32_t i = 0; i < count; i++)
+        if (tile->steps == FAN_BAND)
+            read_run(view, corner + i * axes.minor, westward, FAN_BAND, rows[i]);
+        else
+            read_run(view, corner + i * axes.minor, westward, tile->steps, rows[i]);
+    for (int32_t i = 0; i < count; i++)
+        for (int32_t step = 0; step < FAN_BAND; step++)
+            tile->rises[step][skipped + i] = rows[i][step];
+}
+
+/* Ownership of the axes and diagonals is as in line_to_cell. */
+static void claim_cells(const octant_fan *fan, int32_t first_bin, int32_t end_bin,
+                        band_tile *tile) {
+    const bool steep = tile->octant & OCTANT_STEEP;
+    const int32_t lowest = tile->octant & (steep ? OCTANT_WEST : OCTANT_NORTH) ? 1 : 0;
+    for (int32_t step = 0; step < tile->steps; step++) {
+        const int32_t k = tile->first_step + step;
+        const int32_t begin = fan_locate(fan, first_bin, k).cell;
+        const int32_t end = fan_locate(fan, end_bin, k).cell;
+        const int32_t highest = MIN(fan->breadth, steep ? k - 1 : k);
+        tile->begin[step] = MAX(begin, lowest);
+        tile->end[step] = MIN(end, highest + 1);
+    }
+}
+
+void ISA_NAME(tile_load)(const viewshed_scene *scene, int32_t first_bin, int32_t end_bin,
+                         band_tile *tile) {
+    const octant_fan *fan = &scene->plan.fans[tile->octant];
+    const int32_t last_step = tile->first_step + tile->steps - 1;
+    const int32_t last_cell = fan_locate(fan, end_bin - 1, last_step).cell + 1;
+    tile->first_cell = fan_locate(fan, first_bin, tile->first_step).cell - 1;
+    tile->cells = last_cell - tile->first_cell + 1;
+    const int32_t high = MIN(last_cell, fan->breadth);
+    read_cells(&scene->view, MAX(tile->first_cell, 0), high, tile);
+    for (int32_t step = 0; step < tile->steps; step++) {
+        float *rises = tile->rises[step];
+        if (tile->first_cell < 0)
+            rises[0] = rises[1];
+        for (int32_t i = high + 1 - tile->first_cell; i < tile->cells; i++)
+            rises[i] = rises[high - tile->first_cell];
+    }
+    claim_cells(fan, first_bin, end_bin, tile);
+    memset(tile->marks, MARK_HIDDEN, sizeof tile->marks);
+}
+
+/* A nodata mark has every bit set, so it survives. */
+SHARED_FUNCTION void add_marks(uint8_t *restrict mask, int direction, const uint8_t *restrict marks,
+                               int stride, int32_t count) {
+    for (int64_t i = 0; i < count; i++)
+        mask[i * direction] |= marks[i * stride];
+}
+
+SHARED_FUNCTION void store_rows(const band_tile *tile, uint8_t *corner, viewshed_axes axes,
+                                int direction) {
+    if (tile->octant & OCTANT_STEEP) {
+        for (int32_t step = 0; step < tile->steps; step++)
+            if (tile->begin[step] < tile->end[step])
+                add_marks(corner + step * axes.major + tile->begin[step] * axes.minor, direction,
+                          tile->marks[step] + tile->begin[step] - tile->first_cell, 1,
+                          tile->end[step] - tile->begin[step]);
+        return;
+    }
+    /* Neither end of the sector ever moves back, so the steps that hold a cell are one run. */
+    int32_t from = 0;
+    int32_t to = 0;
+    for (int32_t m = tile->begin[0]; m < tile->end[tile->steps - 1]; m++) {
+        while (tile->end[from] <= m)
+            from++;
+        while (to < tile->steps && tile->begin[to] <= m)
+            to++;
+        uint8_t *mask = corner + from * axes.major + m * axes.minor;
+        const uint8_t *marks =
+            (const uint8_t *)tile->marks + from * TILE_WIDTH + m - tile->first_cell;
+        if (to - from == FAN_BAND)
+            add_marks(mask, direction, marks, TILE_WIDTH, FAN_BAND);
+        else
+            add_marks(mask, direction, marks, TILE_WIDTH, to - from);
+    }
+}
+
+void ISA_NAME(tile_store)(const viewshed_scene *scene, const band_tile *tile) {
+    const viewshed_axes axes = octant_axes(scene->view.grid.columns, tile->octant);
+    uint8_t *corner = scene->mask + scene->view.observer + tile->first_step * axes.major;
+    if (tile->octant & OCTANT_WEST)
+        store_rows(tile, corner, axes, -1);
+    else
+        store_rows(tile, corner, axes, 1);
+}
