@@ -15,7 +15,7 @@ typedef struct mesh {
 
 /* For `weld`: STL at MESH_STL_WELD, and the other formats not at all. */
 #define MESH_DEFAULT_WELD (-1.0)
-#define MESH_STL_WELD 1e-8
+#define MESH_STL_WELD 2e-7 /* a float's last place in each coordinate */
 
 /* The content decides the format; "-" is standard input, and gzip is unpacked. Polygons are split
  * as a fan from their first corner. With `weld` >= 0, in any format, a vertex joins an earlier one

@@ -18,18 +18,12 @@ typedef struct pass {
     void *context;
 } pass;
 
-static bool is_continued(const char *start, const char *end) {
-    while (end > start && is_blank(end[-1]))
-        end--;
-    return end > start && end[-1] == '\\';
-}
-
 static span take_piece(span *text) {
     const char *start = text->start;
     text->start += MIN(span_length(*text), PIECE_BYTES);
     span line;
     const char *unseen = start;
-    while (next_raw_line(text, &line) && is_continued(unseen, line.end))
+    while (next_raw_line(text, &line) && line_is_continued((span){unseen, line.end}))
         unseen = line.end;
     return (span){start, text->start};
 }

@@ -14,10 +14,6 @@ bool span_starts(span text, const char *prefix) {
     return true;
 }
 
-bool span_is(span text, const char *word) {
-    return span_length(text) == strlen(word) && span_starts(text, word);
-}
-
 int span_index(span text, const char *const *words) {
     for (int i = 0; words[i]; i++)
         if (span_is(text, words[i]))

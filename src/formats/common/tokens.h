@@ -3,6 +3,8 @@
 #ifndef FORMATS_COMMON_TOKENS_H
 #define FORMATS_COMMON_TOKENS_H
 
+#include <string.h>
+
 #include "formats/common/number.h"
 
 typedef struct span {
@@ -27,9 +29,11 @@ static inline void skip_blanks(span *text) {
 }
 
 /* These three ignore the case of ASCII letters. `words` ends with NULL; -1 if it is none. */
-bool span_is(span text, const char *word);
 bool span_starts(span text, const char *prefix);
 int span_index(span text, const char *const *words);
+static inline bool span_is(span text, const char *word) {
+    return span_length(text) == strlen(word) && span_starts(text, word);
+}
 
 /* What follows the first `mark`, if there is one. */
 bool span_after(span text, const char *mark, span *rest);
@@ -50,6 +54,13 @@ bool next_line(span *text, span *line);
 static inline bool line_is_over(span line) {
     skip_blanks(&line);
     return line.start == line.end || *line.start == '#';
+}
+
+/* Whether the last character that is not a blank is a backslash. */
+static inline bool line_is_continued(span line) {
+    while (line.end > line.start && is_blank(line.end[-1]))
+        line.end--;
+    return line.end > line.start && line.end[-1] == '\\';
 }
 
 bool next_word(span *line, span *word);

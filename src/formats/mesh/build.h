@@ -1,0 +1,76 @@
+/* What the mesh readers share: checked vertices, and polygons turned into triangles. */
+#ifndef FORMATS_MESH_BUILD_H
+#define FORMATS_MESH_BUILD_H
+
+#include <math.h>
+
+#include "formats/common/pieces.h"
+#include "formats/mesh.h"
+
+#define MAX_VERTICES ((int64_t)UINT32_MAX - 1)
+
+be_status build_vertices(const source *file, int64_t count, mesh *result, be_error *error);
+
+static inline be_status build_coordinate(const source *file, span *line, double *value,
+                                         be_error *error) {
+    const span before = *line;
+    if (!next_real(line, value) || !isfinite(*value))
+        return SOURCE_EXPECTED(file, before, "a finite coordinate", error);
+    return BE_OK;
+}
+
+typedef struct triangle_list {
+    uint32_t *corners;
+    size_t count, capacity; /* in triangles */
+    int64_t skipped;        /* points, lines and curves */
+    span unknown;           /* the first keyword that was passed over */
+} triangle_list;
+
+be_status triangles_grow(triangle_list *list, be_error *error);
+
+static inline be_status triangles_add(triangle_list *list, uint32_t a, uint32_t b, uint32_t c,
+                                      be_error *error) {
+    if (list->count == list->capacity)
+        TRY(triangles_grow(list, error));
+    uint32_t *corners = list->corners + 3 * list->count++;
+    corners[0] = a;
+    corners[1] = b;
+    corners[2] = c;
+    return BE_OK;
+}
+
+/* A polygon so far; starts zeroed. */
+typedef struct polygon {
+    int64_t corners;
+    uint32_t first, last;
+} polygon;
+
+static inline be_status polygon_add(polygon *fan, uint32_t vertex, triangle_list *list,
+                                    be_error *error) {
+    if (fan->corners >= 2)
+        TRY(triangles_add(list, fan->first, fan->last, vertex, error));
+    if (fan->corners++ == 0)
+        fan->first = vertex;
+    fan->last = vertex;
+    return BE_OK;
+}
+
+/* Gives the mesh the lists' triangles, in order, and a notice of what they skipped. The caller
+ * still frees each list's corners. */
+be_status build_triangles(const source *file, triangle_list *lists, int64_t count, mesh *result,
+                          be_error *error);
+
+typedef struct mesh_reader {
+    const source *file;
+    mesh *result; /* its vertices are allocated */
+    const struct ply_header *ply;
+} mesh_reader;
+
+typedef be_status mesh_piece_function(const mesh_reader *reader, const piece *part,
+                                      triangle_list *triangles, be_error *error);
+
+/* Reads the pieces in parallel, and gathers their triangles. */
+be_status build_from_pieces(const mesh_reader *reader, const pieces *all, mesh_piece_function *read,
+                            be_error *error);
+
+#endif
