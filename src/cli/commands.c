@@ -1,9 +1,81 @@
 #include "cli/commands.h"
 
-#include <stdio.h>
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "bench/crew.h"
+#include "bench/worker.h"
+#include "cli/help.h"
+#include "core/suggest.h"
+#include "report/style.h"
+
+/* clang-format off */
+const command *const commands[] = {
+    &run_command,
+    &list_command,
+
+    &gemm_command,
+    NULL,
+};
+/* clang-format on */
+
+static be_status find_command(const char *name, const command **found, be_error *error) {
+    const char *names[COUNT_OF(commands)] = {0};
+    for (size_t i = 0; commands[i]; i++) {
+        names[i] = commands[i]->name;
+        *found = commands[i];
+        if (strcmp(names[i], name) == 0)
+            return BE_OK;
+    }
+    return REFUSE_NAME("command", name, names, error);
+}
+
+static bool asks_for_help(const char *text) {
+    return strcmp(text, "--help") == 0 || strcmp(text, "-h") == 0;
+}
+
+static be_status dispatch(int count, char **words, be_error *error) {
+    if (count == 0) {
+        print_overview(stderr);
+        return BE_BAD_INPUT;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("breakeven " BREAKEVEN_VERSION);
+        return BE_OK;
+    }
+    bool help = asks_for_help(words[0]) || strcmp(words[0], "help") == 0;
+    if (help && count == 1) {
+        print_overview(stdout);
+        return BE_OK;
+    }
+    const command *c = NULL;
+    TRY(find_command(words[help], &c, error));
+    for (int i = 1; i < count && strcmp(words[i], "--") != 0; i++)
+        help = help || asks_for_help(words[i]);
+    if (help) {
+        print_help(stdout, c);
+        return BE_OK;
+    }
+    arguments given;
+    be_status status = arguments_parse(c, count - 1, words + 1, &given, error);
+    if (status == BE_OK)
+        status = c->run(&given, error);
+    arguments_free(&given);
+    return status;
+}
 
 int cli_main(int argc, char **argv) {
-    (void)argc, (void)argv;
-    puts("breakeven " BREAKEVEN_VERSION);
-    return 0;
+    if (argc == 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0)
+        return worker_main();
+    signal(SIGXFSZ, SIG_IGN); /* a file that is too large is then a failed write */
+    be_error error = {""};
+    be_status status = dispatch(argc - 1, argv + 1, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == BE_OK)
+        status = BE_FAIL(&error, BE_FAILED, "cannot write the output: %s", strerror(errno));
+    if (interruption())
+        return 128 + interruption();
+    if (status != BE_OK && error.message[0])
+        print_error(error.message);
+    return status == BE_OK ? 0 : status == BE_FAILED || status == BE_WRONG ? 1 : 2;
 }

@@ -1,6 +1,18 @@
+/* One line for each command; commands.c has their order. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
+#include "cli/arguments.h"
+
+extern const command run_command;
+extern const command list_command;
+
+extern const command gemm_command;
+
+/* Ends with NULL. */
+extern const command *const commands[];
+
+/* The whole program. Returns the exit status. */
 int cli_main(int argc, char **argv);
 
 #endif

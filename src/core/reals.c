@@ -3,6 +3,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/random.h"
 
@@ -18,6 +19,15 @@ void reals_from_doubles(void *values, be_precision precision, const double *sour
 #pragma omp parallel for schedule(static) if (count > WORTH_THREADS)
     for (size_t i = 0; i < count; i++)
         reals_set(values, precision, i, source[i]);
+}
+
+void reals_narrow_in_place(void *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        double wide = 0;
+        memcpy(&wide, (char *)values + i * sizeof wide, sizeof wide);
+        const float narrow = (float)wide;
+        memcpy((char *)values + i * sizeof narrow, &narrow, sizeof narrow);
+    }
 }
 
 be_status reals_require_finite(const be_file *file, be_precision precision, be_error *error) {

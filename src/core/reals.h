@@ -23,6 +23,9 @@ void reals_fill_random(void *values, be_precision precision, size_t count, uint6
 
 void reals_from_doubles(void *values, be_precision precision, const double *source, size_t count);
 
+/* Rounds the doubles to floats, which then fill the first half of the same memory. */
+void reals_narrow_in_place(void *values, size_t count);
+
 /* BE_BAD_INPUT, with the row and column, if a value of the file is not finite in `precision`. */
 be_status reals_require_finite(const be_file *file, be_precision precision, be_error *error);
 

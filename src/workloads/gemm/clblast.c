@@ -84,7 +84,7 @@ const be_variant gemm_opencl_clblast = {
     .name = "clblast",
     .summary = "the CLBlast library",
     .source = __FILE__,
-    .flags = BE_CONTENDER,
+    .flags = BE_CONTENDER | BE_SLOW_START,
     .prepare = prepare,
     .run = run,
 };

@@ -28,6 +28,10 @@ typedef struct gemm_call {
 /* The whole product of a job, for its `run`. */
 gemm_call gemm_call_of(const be_job *job);
 
+/* BE_BAD_INPUT unless the two can be multiplied. */
+be_status gemm_shape_of_files(const be_file *a, const be_file *b, gemm_shape *shape,
+                              be_error *error);
+
 /* Sets the shape, the counts and the sizes of A, B and C. */
 void gemm_define(be_problem *problem, gemm_shape *shape);
 

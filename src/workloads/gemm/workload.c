@@ -34,18 +34,23 @@ void gemm_define(be_problem *problem, gemm_shape *shape) {
         (double)arrays[GEMM_A].bytes + (double)arrays[GEMM_B].bytes + (double)arrays[GEMM_C].bytes;
 }
 
+be_status gemm_shape_of_files(const be_file *a, const be_file *b, gemm_shape *shape,
+                              be_error *error) {
+    if (a->columns != b->rows)
+        return BE_FAIL(error, BE_BAD_INPUT,
+                       "%s is %" PRId64 "x%" PRId64 " and %s is %" PRId64 "x%" PRId64
+                       ": the columns of the first must match the rows of the second",
+                       a->name, a->rows, a->columns, b->name, b->rows, b->columns);
+    *shape = (gemm_shape){.m = a->rows, .n = b->columns, .k = a->columns};
+    return BE_OK;
+}
+
 static be_status describe(const be_request *request, be_problem *problem, be_error *error) {
     gemm_shape *shape = problem->shape;
     *shape = (gemm_shape){request->size, request->size, request->size, .generated = true};
     if (request->file_count > 0) {
-        const be_file *a = &request->files[0];
-        const be_file *b = &request->files[request->file_count - 1];
-        if (a->columns != b->rows)
-            return BE_FAIL(error, BE_BAD_INPUT,
-                           "%s is %" PRId64 "x%" PRId64 " and %s is %" PRId64 "x%" PRId64
-                           ": the columns of the first must match the rows of the second",
-                           a->name, a->rows, a->columns, b->name, b->rows, b->columns);
-        *shape = (gemm_shape){.m = a->rows, .n = b->columns, .k = a->columns};
+        TRY(gemm_shape_of_files(&request->files[0], &request->files[request->file_count - 1], shape,
+                                error));
         be_add_fact(&problem->params, "m", "%" PRId64, shape->m);
         be_add_fact(&problem->params, "k", "%" PRId64, shape->k);
     }

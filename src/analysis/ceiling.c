@@ -1,0 +1,91 @@
+#include "analysis/ceiling.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/text.h"
+
+bool same_hardware(const device_info *a, const device_info *b) {
+    if (strcmp(a->id, b->id) == 0 || (a->kind == DEVICE_CPU && b->kind == DEVICE_CPU))
+        return true;
+    return a->pci[0] && strcmp(a->pci, b->pci) == 0;
+}
+
+/* OpenCL tells of a smaller cache than the hardware has, and a CPU's private caches add to its
+ * shared one. */
+double hardware_cache_bytes(const system_info *system, const device_info *device) {
+    double most = 0;
+    LIST_EACH (const device_info, other, system->devices)
+        if (same_hardware(device, other))
+            most = fmax(most,
+                        (double)other->cache_bytes + (double)other->l2_bytes * other->usable_cores);
+    return most;
+}
+
+static bool leaves_cache(const record *r, const device_info *device, double bytes) {
+    return bytes >= CACHES_TO_LEAVE * hardware_cache_bytes(&r->system, device);
+}
+
+static bool is_probe(const result *r, const char *workload, const char *variant) {
+    return strcmp(r->workload, workload) == 0 && (!variant || strstr(r->variant, variant));
+}
+
+ceilings device_ceilings(const record *r, const char *device) {
+    ceilings c = {{NAN, NAN}, {NAN, NAN}, NAN, NAN};
+    const device_info *info = system_device(&r->system, device);
+    for (size_t i = 0; i < r->probes.count + r->results.count; i++) {
+        const result *probe = record_any_result(r, i);
+        if (!info || !probe->probe || probe->status != RESULT_OK)
+            continue;
+        const device_info *probed = system_device(&r->system, probe->device);
+        if (!probed || !same_hardware(info, probed))
+            continue;
+        if (is_probe(probe, "peak", "fma"))
+            c.fma[probe->precision] = fmax(c.fma[probe->precision], probe->rate);
+        if (is_probe(probe, "peak", "tensor"))
+            c.tensor[probe->precision] = fmax(c.tensor[probe->precision], probe->rate);
+        if (is_probe(probe, "memory", "triad") && leaves_cache(r, info, probe->work))
+            c.memory = fmax(c.memory, probe->rate);
+        if (is_probe(probe, "transfer", "-pinned"))
+            c.link = fmax(c.link, probe->rate);
+    }
+    return c;
+}
+
+static void set_share(result *measured, double least_seconds, const char *name) {
+    measured->of_ceiling = least_seconds / measured->kernel.median;
+    TEXT_SET(measured->ceiling, "%s", isnan(measured->of_ceiling) ? "" : name);
+}
+
+/* A probe is itself the ceiling, unless it is a slower way over the same link or bus. */
+static void apply_to_probe(const record *r, const device_info *info, const ceilings *c,
+                           result *probe) {
+    if (is_probe(probe, "memory", NULL) && leaves_cache(r, info, probe->work))
+        set_share(probe, probe->work / c->memory, "memory");
+    if (is_probe(probe, "transfer", "load-"))
+        set_share(probe, probe->work / c->link, "link");
+}
+
+void ceiling_apply(const record *r, result *measured) {
+    set_share(measured, NAN, "");
+    const device_info *info = system_device(&r->system, measured->device);
+    if (!info || measured->status != RESULT_OK)
+        return;
+    const ceilings c = device_ceilings(r, measured->device);
+    if (measured->probe) {
+        apply_to_probe(r, info, &c, measured);
+        return;
+    }
+    const double fma = c.fma[measured->precision];
+    const double tensor = measured->tensor_products > 0
+                              ? c.tensor[measured->precision] / measured->tensor_products
+                              : NAN;
+    const double arithmetic_seconds = measured->flops / fmax(fma, tensor);
+    const double memory_seconds = measured->traffic / c.memory;
+    /* Data in cache is not held to the speed of memory, but always to that of arithmetic. */
+    if (measured->traffic > 0 && leaves_cache(r, info, measured->traffic) &&
+        !(arithmetic_seconds > memory_seconds))
+        set_share(measured, memory_seconds, "memory");
+    else if (measured->flops > 0 && !(memory_seconds > arithmetic_seconds))
+        set_share(measured, arithmetic_seconds, tensor > fma ? "tensor" : "fma");
+}

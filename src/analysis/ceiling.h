@@ -1,0 +1,28 @@
+/* What the hardware allows, from a run's own probes, and each result's share of it. */
+#ifndef ANALYSIS_CEILING_H
+#define ANALYSIS_CEILING_H
+
+#include "results/record.h"
+
+/* Data smaller than this many times the last cache says little about memory. */
+enum { CACHES_TO_LEAVE = 3 };
+
+/* Whether two ids name one piece of hardware, as a card under CUDA and OpenCL does. */
+bool same_hardware(const device_info *a, const device_info *b);
+
+double hardware_cache_bytes(const system_info *system, const device_info *device);
+
+/* NaN where the run has no such probe. */
+typedef struct ceilings {
+    double fma[PRECISION_COUNT], tensor[PRECISION_COUNT]; /* FLOP/s */
+    double memory;                                        /* B/s, past the caches */
+    double link;                                          /* B/s one way, pinned */
+} ceilings;
+
+/* The best that any back end reached on the device's hardware. */
+ceilings device_ceilings(const record *r, const char *device);
+
+/* Sets `of_ceiling` and `ceiling` of one result, from the probes that the record has. */
+void ceiling_apply(const record *r, result *measured);
+
+#endif

@@ -1,0 +1,28 @@
+/* Where a device overtakes the CPU, from results alone. */
+#ifndef ANALYSIS_VERDICT_H
+#define ANALYSIS_VERDICT_H
+
+#include "results/record.h"
+
+/* A result's time with resident data, with host data, or with its start-up too. */
+double result_seconds(const result *r, verdict_data data);
+
+/* The fastest right result for `problem` on a device; NULL if there is none. */
+const result *fastest_result(const record *r, const result *problem, const char *device,
+                             verdict_data data);
+
+typedef enum standing { STANDING_UNKNOWN, STANDING_LOSS, STANDING_TIE, STANDING_WIN } standing;
+
+/* How a device's fastest does against the CPU's on one problem. Overlapping intervals, or a
+ * margin under 5%, are a tie. */
+standing device_standing(const record *r, const result *problem, const char *device,
+                         verdict_data data);
+
+/* The verdict on the series that `sample` belongs to; false if no size has both sides. */
+bool verdict_for(const record *r, const result *sample, const char *device, verdict_data data,
+                 verdict *v);
+
+/* Replaces the record's verdicts. */
+void verdicts_derive(record *r);
+
+#endif

@@ -1,0 +1,51 @@
+/* The machine's profile: a small text file of what `run` and `tune` have learned. Each line is a
+ * key, " = " and a value. Keys name the hardware, so machines may share a home folder. */
+#ifndef API_PROFILE_H
+#define API_PROFILE_H
+
+#include <limits.h>
+
+#include "devices/info.h"
+
+typedef struct profile_entry {
+    char *key, *value;
+    bool changed;
+} profile_entry;
+
+typedef struct profile {
+    profile_entry *entries;
+    size_t count, capacity;
+} profile;
+
+/* $BREAKEVEN_HISTORY, else $XDG_DATA_HOME/breakeven/history.db. The profile lies beside it. */
+be_status history_path(char path[PATH_MAX], be_error *error);
+be_status make_parent_folders(const char *path, be_error *error);
+
+/* A profile that is missing or unreadable is an empty one. */
+void profile_load(profile *p);
+void profile_free(profile *p);
+
+/* NULL if there is no such key. */
+const char *profile_get(const profile *p, const char *key);
+be_status profile_set(profile *p, const char *key, const char *value, be_error *error);
+
+/* Merges the changed entries into the file as it is now, and replaces it in one step. */
+be_status profile_save(const profile *p, be_error *error);
+
+/* What a tuned launch shape is kept for. */
+typedef struct shape_key {
+    const device_info *device;
+    const char *workload;
+    be_backend backend;
+    const char *variant;
+    be_precision precision;
+} shape_key;
+
+/* Zero if none is kept. */
+be_block profile_shape(const profile *p, const shape_key *key);
+be_status profile_set_shape(profile *p, const shape_key *key, be_block block, be_error *error);
+
+/* Reads "32x8", or "256" as 256x1. */
+bool block_parse(const char *text, be_block *block);
+
+#endif

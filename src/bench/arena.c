@@ -1,0 +1,99 @@
+#include "bench/arena.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bench/protocol.h"
+#include "core/memory.h"
+
+/* The shape and the inputs, then the outputs, each on pages of its own. */
+typedef struct layout {
+    size_t input_at[BE_MAX_ARRAYS], output_at[BE_MAX_ARRAYS]; /* 0 where there is none */
+    size_t read_only_bytes, bytes;
+} layout;
+
+static size_t take(size_t *used, size_t bytes) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t start = *used;
+    const size_t most = PTRDIFF_MAX / 2;
+    *used = start > most || bytes > most ? SIZE_MAX : start + ROUND_UP(MAX(bytes, 1), page);
+    return start;
+}
+
+static layout lay_out(const be_problem *problem, size_t shape_bytes) {
+    layout l = {0};
+    take(&l.bytes, shape_bytes);
+    for (int i = 0; i < BE_MAX_ARRAYS; i++)
+        if (problem->arrays[i].role != BE_UNUSED && problem->arrays[i].role != BE_OUTPUT)
+            l.input_at[i] = take(&l.bytes, problem->arrays[i].bytes);
+    l.read_only_bytes = l.bytes;
+    for (int i = 0; i < BE_MAX_ARRAYS; i++) {
+        const be_role role = problem->arrays[i].role;
+        if (role == BE_OUTPUT || role == BE_IN_PLACE || role == BE_WORKING)
+            l.output_at[i] = take(&l.bytes, problem->arrays[i].bytes);
+    }
+    return l;
+}
+
+size_t arena_bytes(const be_problem *problem, size_t shape_bytes) {
+    return lay_out(problem, shape_bytes).bytes;
+}
+
+static be_status map(be_problem *problem, const layout *l, int flags, arena_view *view,
+                     be_error *error) {
+    char *base = mmap(NULL, l->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | flags, ARENA_FD, 0);
+    if (base == MAP_FAILED)
+        return BE_FAIL(error, BE_NO_MEMORY, "cannot map the problem's memory: %s", strerror(errno));
+    *view = (arena_view){base, l->bytes};
+    problem->shape = base;
+    for (int i = 0; i < BE_MAX_ARRAYS; i++) {
+        problem->arrays[i].input = l->input_at[i] ? base + l->input_at[i] : NULL;
+        problem->arrays[i].output = l->output_at[i] ? base + l->output_at[i] : NULL;
+    }
+    return BE_OK;
+}
+
+/* All threads touch the new pages, which is quicker and spreads them over NUMA nodes. */
+static void touch_new_pages(const arena_view *view, size_t old_bytes) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+#pragma omp parallel for schedule(static, 512)
+    for (size_t at = old_bytes; at < view->bytes; at += page)
+        view->base[at] = 0;
+}
+
+be_status arena_map_to_fill(be_problem *problem, size_t shape_bytes, arena_view *view,
+                            be_error *error) {
+    const layout l = lay_out(problem, shape_bytes);
+    const void *shape = problem->shape;
+    struct stat now;
+    if (fstat(ARENA_FD, &now) != 0)
+        return BE_FAIL(error, BE_FAILED, "no shared memory: %s", strerror(errno));
+    const size_t old_bytes = (size_t)now.st_size;
+    if (l.bytes > old_bytes) {
+        TRY(memory_require(l.bytes == SIZE_MAX ? SIZE_MAX : l.bytes - old_bytes, "it", error));
+        if (ftruncate(ARENA_FD, (off_t)l.bytes) != 0)
+            return BE_FAIL(error, BE_NO_MEMORY, "no shared memory: %s", strerror(errno));
+    }
+    TRY(map(problem, &l, l.bytes > old_bytes ? 0 : MAP_POPULATE, view, error));
+    touch_new_pages(view, old_bytes);
+    memcpy(view->base, shape, shape_bytes);
+    return BE_OK;
+}
+
+be_status arena_map_to_measure(be_problem *problem, size_t shape_bytes, arena_view *view,
+                               be_error *error) {
+    const layout l = lay_out(problem, shape_bytes);
+    TRY(map(problem, &l, MAP_POPULATE, view, error));
+    if (mprotect(view->base, l.read_only_bytes, PROT_READ) != 0)
+        return BE_FAIL(error, BE_FAILED, "cannot protect the inputs: %s", strerror(errno));
+    return BE_OK;
+}
+
+void arena_unmap(arena_view *view) {
+    if (view->base)
+        munmap(view->base, view->bytes);
+    *view = (arena_view){0};
+}

@@ -1,0 +1,135 @@
+#include "bench/catalogue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/plugin.h"
+#include "core/suggest.h"
+#include "core/text.h"
+#include "devices/blas/blas.h"
+#include "workloads/list.h"
+
+static const double LOAD_TIMEOUT = 30;
+
+const catalogue_entry *catalogue_find(const catalogue *all, const char *name) {
+    LIST_EACH (const catalogue_entry, entry, *all)
+        if (strcmp(entry->workload->name, name) == 0)
+            return entry;
+    return NULL;
+}
+
+be_status catalogue_load(crew *c, const text_list *plugins, catalogue *all, be_error *error) {
+    for (const be_workload *const *w = builtin_workloads; *w; w++)
+        LIST_PUSH(*all, (catalogue_entry){*w, NULL});
+    LIST_EACH (const char *, path, *plugins) {
+        order trial = {.task = TASK_LOAD};
+        TEXT_SET(trial.problem.plugin, "%s", *path);
+        reply answer;
+        const be_status status = crew_ask(c, crew_host(c), &trial, LOAD_TIMEOUT, &answer);
+        if (status == BE_FAILED)
+            error_prefix(&answer.error, "plug-in %s, while loading", *path);
+        if (status != BE_OK)
+            return BE_FAIL(error, BE_BAD_INPUT, "%s", answer.error.message);
+        const be_workload *workload = NULL;
+        TRY(plugin_load(*path, &workload, error));
+        if (catalogue_find(all, workload->name))
+            return BE_FAIL(error, BE_BAD_INPUT, "plug-in %s: there is a workload named %s already",
+                           *path, workload->name);
+        LIST_PUSH(*all, (catalogue_entry){workload, *path});
+    }
+    return BE_OK;
+}
+
+static be_status add_library(crew *c, const char *given, system_info *system, be_error *error) {
+    const int length = (int)strcspn(given, "=,/");
+    if (length == 0 || length >= NAME_BYTES || given[length] != '=' || !given[length + 1])
+        return BE_FAIL(error, BE_BAD_INPUT, "--blas takes NAME=PATH, not '%s'", given);
+    library_info library = {0};
+    worker_address address = {BE_BLAS, .threads = 1};
+    TEXT_SET(library.name, "%.*s", length, given);
+    TEXT_SET(library.path, "%s", given + length + 1);
+    TEXT_SET(address.library, "%s", library.path);
+    crew_member *member = crew_member_for(c, &address, "");
+    const be_status status = crew_open_device(c, member, LOAD_TIMEOUT, error);
+    crew_dismiss(member);
+    /* One that crashes as it loads gets its failed rows like any other. */
+    if (status == BE_UNAVAILABLE) {
+        error_prefix(error, "--blas %s", library.name);
+        return BE_BAD_INPUT;
+    }
+    LIST_EACH (library_info, present, system->libraries)
+        if (strcmp(present->name, library.name) == 0) {
+            *present = library;
+            return BE_OK;
+        }
+    LIST_PUSH(system->libraries, library);
+    return BE_OK;
+}
+
+be_status catalogue_add_libraries(crew *c, const text_list *libraries, system_info *system,
+                                  be_error *error) {
+    LIST_EACH (const char *, given, *libraries)
+        TRY(add_library(c, *given, system, error));
+    return BE_OK;
+}
+
+static void add_once(text_list *names, const char *name) {
+    LIST_EACH (const char *, present, *names)
+        if (strcmp(*present, name) == 0)
+            return;
+    LIST_PUSH(*names, name);
+}
+
+static be_status check_words(const char *list, const char *what, const char *const *names,
+                             be_error *error) {
+    for (word w; words_next(&list, &w);)
+        if (name_index(names, w.text) < 0)
+            return REFUSE_NAME(what, w.text, names, error);
+    return BE_OK;
+}
+
+/* A variant may have its back end before it. */
+static be_status check_variants(const char *list, const char *const *names, be_error *error) {
+    for (word w; words_next(&list, &w);) {
+        char *slash = strchr(w.text, '/');
+        if (slash) {
+            *slash = '\0';
+            TRY(check_words(w.text, "back end", backend_names, error));
+        }
+        TRY(check_words(slash ? slash + 1 : w.text, "variant", names, error));
+    }
+    return BE_OK;
+}
+
+be_status catalogue_check_names(const catalogue *all, const system_info *system,
+                                const run_options *options, be_error *error) {
+    TRY(check_words(options->backends, "back end", backend_names, error));
+    TRY(check_words(options->precisions, "precision", precision_names, error));
+    text_list workloads = {0};
+    text_list variants = {0};
+    text_list devices = {0};
+    LIST_EACH (const catalogue_entry, entry, *all) {
+        add_once(&workloads, entry->workload->name);
+        for (const be_variant *const *v = entry->workload->variants; *v; v++)
+            if ((*v)->name)
+                add_once(&variants, (*v)->name);
+    }
+    for (const blas_known *known = blas_known_libraries; known->name; known++)
+        add_once(&variants, known->name);
+    LIST_EACH (const library_info, library, system->libraries)
+        add_once(&variants, library->name);
+    LIST_EACH (const device_info, device, system->devices)
+        add_once(&devices, device->id);
+    LIST_PUSH(workloads, NULL);
+    LIST_PUSH(variants, NULL);
+    LIST_PUSH(devices, NULL);
+    be_status status = check_words(options->workloads, "workload", workloads.items, error);
+    if (status == BE_OK)
+        status = check_variants(options->variants, variants.items, error);
+    if (status == BE_OK)
+        status = check_words(options->devices, "device", devices.items, error);
+    free(workloads.items);
+    free(variants.items);
+    free(devices.items);
+    return status;
+}

@@ -1,0 +1,91 @@
+/* The probes that open a run. Each piece of hardware is probed once, through its own back end:
+ * OpenMP for the CPU, CUDA for a card that has it, and else OpenCL. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/ceiling.h"
+#include "bench/entrants.h"
+#include "bench/runner.h"
+#include "core/text.h"
+#include "workloads/list.h"
+
+static const double PROBE_SECONDS = 0.15;
+
+typedef struct needs {
+    bool precision[PRECISION_COUNT], tensor[PRECISION_COUNT];
+} needs;
+
+static needs needs_of(const runner *r, const plan *p, const device_info *device) {
+    needs n = {0};
+    LIST_EACH (const series, s, p->series)
+        LIST_EACH (const entrant, e, s->entrants)
+            if (!e->identity.probe &&
+                same_hardware(device, system_device(&r->record->system, e->identity.device))) {
+                n.precision[e->identity.precision] = true;
+                n.tensor[e->identity.precision] |= e->identity.tensor_products > 0;
+            }
+    return n;
+}
+
+static be_backend backend_of(const device_info *device) {
+    if (strcmp(device->id, "cpu") == 0)
+        return BE_OPENMP;
+    return strncmp(device->id, "cuda", 4) == 0 ? BE_CUDA : BE_OPENCL;
+}
+
+/* A size of 0 is the workload's own. */
+static be_status probe(runner *r, const device_info *device, const char *name, const char *variant,
+                       be_precision precision, int64_t size, be_error *error) {
+    const be_workload *workload = workload_find(builtin_workloads, name);
+    const be_variant *wanted =
+        workload ? workload_variant(workload, backend_of(device), variant) : NULL;
+    if (!wanted || interruption())
+        return BE_OK;
+    int index = 0;
+    while (workload->variants[index] != wanted)
+        index++;
+    if (!variant_has_precision(workload, wanted, precision))
+        precision = precision == BE_F32 ? BE_F64 : BE_F32;
+    series s = series_of(workload, precision);
+    entrant e = entrant_of(&s, index, device, NULL, &r->record->system);
+    group g = {&s, size ? size : workload->sizes.ladder, .case_seconds = PROBE_SECONDS,
+               .destination = TO_PROBES};
+    LIST_PUSH(g.members, &e);
+    be_status status = group_describe(r, &g, error);
+    if (status == BE_OK)
+        status = group_measure(r, &g, error);
+    free(g.members.items);
+    return status;
+}
+
+/* Three arrays, each twice the caches. A GPU needs larger ones to hide the start and the end of
+ * a launch. */
+static int64_t triad_bytes(const system_info *system, const device_info *device) {
+    const double least = device->kind == DEVICE_CPU ? 0x1p26 : 0x1p30;
+    const double wanted = fmax(2 * hardware_cache_bytes(system, device), least);
+    const double most =
+        fmin((double)device->memory_bytes / 8, (double)device->largest_buffer_bytes);
+    return (int64_t)(fmin(wanted, most) / 0x1p20) << 20;
+}
+
+be_status ceilings_measure(runner *r, const plan *p, be_error *error) {
+    const system_info *system = &r->record->system;
+    LIST_EACH (const device_info, device, system->devices) {
+        const device_info *first = system->devices.items;
+        while (!same_hardware(first, device))
+            first++;
+        const needs n = needs_of(r, p, device);
+        if (first != device || !(n.precision[BE_F32] || n.precision[BE_F64]))
+            continue;
+        for (be_precision precision = BE_F32; precision <= BE_F64; precision++) {
+            if (n.precision[precision])
+                TRY(probe(r, device, "peak", "fma", precision, 0, error));
+            if (n.tensor[precision])
+                TRY(probe(r, device, "peak", "tensor", precision, 0, error));
+        }
+        TRY(probe(r, device, "memory", "triad", device->f64 ? BE_F64 : BE_F32,
+                  triad_bytes(system, device), error));
+    }
+    return BE_OK;
+}

@@ -1,0 +1,190 @@
+#include "bench/crew.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench/spawn.h"
+#include "core/clock.h"
+#include "core/text.h"
+#include "devices/cpu/topology.h"
+
+static volatile sig_atomic_t received_signal;
+
+static void note_signal(int number) {
+    received_signal = number;
+}
+
+void interruption_watch(void) {
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction note = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction before;
+        sigaction(numbers[i], &note, &before);
+        if (numbers[i] == SIGHUP && before.sa_handler == SIG_IGN) /* under nohup */
+            sigaction(SIGHUP, &before, NULL);
+    }
+}
+
+int interruption(void) {
+    return received_signal;
+}
+
+be_status crew_open(crew *c, be_error *error) {
+    *c = (crew){.arena = memfd_create("breakeven-arena", MFD_CLOEXEC),
+                .files = memfd_create("breakeven-files", MFD_CLOEXEC)};
+    if (c->arena < 0 || c->files < 0)
+        return BE_FAIL(error, BE_FAILED, "no shared memory for workers: %s", strerror(errno));
+    return BE_OK;
+}
+
+/* Returns the wait status. */
+static int end_member(crew_member *member) {
+    int status = 0;
+    if (member->pid > 0) {
+        kill(-member->pid, SIGKILL);
+        kill(member->pid, SIGKILL);
+        while (waitpid(member->pid, &status, 0) < 0 && errno == EINTR)
+            continue;
+        close(member->channel);
+    }
+    member->pid = 0;
+    member->opened = false;
+    return status;
+}
+
+/* A worker that exits by itself lets profilers and sanitizers write their reports. */
+void crew_dismiss(crew_member *member) {
+    enum { GRACE_MILLISECONDS = 2000 };
+    if (member->pid > 0 && !interruption()) {
+        shutdown(member->channel, SHUT_WR);
+        kill(member->pid, SIGCONT);
+        poll(&(struct pollfd){member->channel, POLLIN, 0}, 1, GRACE_MILLISECONDS);
+    }
+    end_member(member);
+}
+
+void crew_close(crew *c) {
+    LIST_EACH (crew_member, member, c->members)
+        crew_dismiss(member);
+    free(c->members.items);
+    free(c->trailing.items);
+    close(c->arena);
+    close(c->files);
+}
+
+crew_member *crew_member_for(crew *c, const worker_address *address, const char *card) {
+    crew_member *found = NULL;
+    LIST_EACH (crew_member, member, c->members) {
+        const worker_address *a = &member->address;
+        if (a->backend == address->backend && a->index == address->index &&
+            a->threads == address->threads && strcmp(a->library, address->library) == 0)
+            found = member;
+    }
+    if (!found) {
+        found = LIST_ADD(c->members);
+        found->address = *address;
+    }
+    TEXT_SET(found->card, "%s", card);
+    return found;
+}
+
+crew_member *crew_host(crew *c) {
+    const worker_address host = {BE_OPENMP, .threads = cpu_topology_get()->info.usable_cores};
+    return crew_member_for(c, &host, "");
+}
+
+typedef enum arrival { ARRIVED, CLOSED, LATE } arrival;
+
+/* Counts only the time spent waiting in slices, so that a run suspended with Ctrl-Z does not
+ * find its worker late. */
+static arrival receive(int channel, char *bytes, size_t count, double *seconds_left) {
+    static const double SLICE = 0.1;
+    while (count > 0) {
+        if (*seconds_left <= 0 || interruption())
+            return LATE;
+        const double start = clock_now();
+        const int milliseconds = (int)ceil(1e3 * fmin(*seconds_left, SLICE));
+        const int ready = poll(&(struct pollfd){channel, POLLIN, 0}, 1, milliseconds);
+        *seconds_left -= fmin(clock_now() - start, 2 * SLICE);
+        const ssize_t got = ready > 0 ? recv(channel, bytes, count, 0) : 0;
+        if (ready > 0 && got <= 0)
+            return CLOSED;
+        bytes += got;
+        count -= (size_t)got;
+    }
+    return ARRIVED;
+}
+
+static arrival exchange(crew *c, const crew_member *member, const order *o, double timeout,
+                        reply *answer) {
+    kill(member->pid, SIGCONT);
+    if (send(member->channel, o, sizeof *o, MSG_NOSIGNAL) != (ssize_t)sizeof *o)
+        return CLOSED;
+    const arrival head = receive(member->channel, (char *)answer, sizeof *answer, &timeout);
+    if (head != ARRIVED)
+        return head;
+    while (c->trailing.count < answer->trailing_bytes)
+        LIST_PUSH(c->trailing, '\0');
+    return receive(member->channel, c->trailing.items, c->trailing.count, &timeout);
+}
+
+static void explain_loss(arrival how, int status, double timeout, be_error *error) {
+    if (interruption())
+        be_set_message(error, "interrupted");
+    else if (how == LATE)
+        be_set_message(error, "timed out after %.3g s", timeout);
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        be_set_message(error, "the worker was killed, perhaps for lack of memory");
+    else if (WIFSIGNALED(status))
+        be_set_message(error, "crashed: %s (signal %d)", strsignal(WTERMSIG(status)),
+                       WTERMSIG(status));
+    else
+        be_set_message(error, "crashed: the worker exited with status %d", WEXITSTATUS(status));
+}
+
+be_status crew_ask(crew *c, crew_member *member, order *o, double timeout, reply *answer) {
+    c->trailing.count = 0;
+    c->timed_out = false;
+    *answer = (reply){0};
+    if (member->pid == 0) {
+        TRY(spawn_worker(&member->address, c->arena, c->files, &member->pid, &member->channel,
+                         &answer->error));
+        member->starts++;
+    }
+    o->address = member->address;
+    const arrival how = exchange(c, member, o, timeout, answer);
+    if (how == ARRIVED) {
+        kill(member->pid, SIGSTOP);
+        /* After a fault, a GPU's context is of no more use. */
+        if (answer->status == BE_FAILED)
+            end_member(member);
+        return answer->status;
+    }
+    c->timed_out = how == LATE;
+    *answer = (reply){0};
+    explain_loss(how, end_member(member), timeout, &answer->error);
+    return BE_FAILED;
+}
+
+be_status crew_open_device(crew *c, crew_member *member, double timeout, be_error *error) {
+    if (member->opened)
+        return BE_OK;
+    LIST_EACH (crew_member, other, c->members)
+        if (other != member && member->card[0] && strcmp(other->card, member->card) == 0)
+            crew_dismiss(other);
+    const double start = clock_now();
+    reply answer;
+    const be_status status = crew_ask(c, member, &(order){.task = TASK_OPEN}, timeout, &answer);
+    *error = answer.error;
+    member->opened = status == BE_OK;
+    member->start_seconds = clock_now() - start;
+    return status;
+}

@@ -1,0 +1,205 @@
+#include "bench/entrants.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/ceiling.h"
+#include "core/text.h"
+#include "devices/blas/blas.h"
+#include "devices/cpu/topology.h"
+#include "workloads/list.h"
+
+typedef struct selection {
+    const run_options *options;
+    const preset_part *part;
+    const profile *tuned;
+    record *record;
+    series *series;
+    count_list threads; /* empty: one for each usable core */
+} selection;
+
+bool variants_allow(const char *list, be_backend backend, const char *name) {
+    variant_label label;
+    TEXT_SET(label.text, "%s/%s", backend_names[backend], name);
+    return words_allow(list, name) || words_allow(list, label.text);
+}
+
+static bool serves(const device_info *device, be_backend backend) {
+    const char *prefix = backend_on_host(backend) ? "cpu" : backend_names[backend];
+    return strncmp(device->id, prefix, strlen(prefix)) == 0;
+}
+
+/* The CUDA device that is the same card; else the device itself. */
+static const device_info *owner_of_card(const system_info *system, const device_info *device) {
+    LIST_EACH (const device_info, other, system->devices)
+        if (serves(other, BE_CUDA) && (same_hardware(device, other) ||
+                                       (!device->pci[0] && !strcmp(device->name, other->name))))
+            return other;
+    return device;
+}
+
+/* A library that the user names is taken to be tuned and threaded. */
+static bool is_tuned(const library_info *library) {
+    for (const blas_known *known = blas_known_libraries; known->name; known++)
+        if (strcmp(known->name, library->name) == 0)
+            return known->tuned;
+    return true;
+}
+
+entrant entrant_of(const series *s, int variant, const device_info *device,
+                   const library_info *library, const system_info *system) {
+    const be_workload *w = s->workload;
+    const be_variant *v = w->variants[variant];
+    const char *number = strchr(device->id, ':');
+    entrant e = {.identity = result_blank(),
+                 .address = {v->backend, .index = number ? (int)strtol(number + 1, NULL, 10) : 0},
+                 .variant = variant,
+                 .slow_start = v->flags & BE_SLOW_START && device->kind == DEVICE_CPU,
+                 .first_use = NAN};
+    result *r = &e.identity;
+    TEXT_SET(r->workload, "%s", w->name);
+    TEXT_SET(r->size_name, "%s", w->size_name);
+    TEXT_SET(r->unit, "%s", w->unit);
+    TEXT_SET(r->device, "%s", device->id);
+    TEXT_SET(r->variant, "%s", library ? library->name : v->name);
+    r->revision = w->revision;
+    r->precision = s->problem.precision;
+    r->backend = v->backend;
+    r->probe = w->flags & BE_PROBE;
+    r->contender = library ? is_tuned(library) : v->flags & BE_CONTENDER;
+    r->tensor_products = v->tensor_products[r->precision];
+    if (backend_on_host(v->backend)) {
+        const bool threaded = library ? is_tuned(library) : v->backend != BE_SERIAL;
+        e.address.threads = r->threads = threaded ? device->usable_cores : 1;
+    }
+    if (library)
+        TEXT_SET(e.address.library, "%s", library->path);
+    if (device->kind != DEVICE_CPU) {
+        const device_info *owner = owner_of_card(system, device);
+        TEXT_SET(e.card, "%s", owner->id);
+        e.late = owner != device;
+    }
+    return e;
+}
+
+static void note_left_out(record *r, const result *identity, const char *what) {
+    left_out out = {0};
+    TEXT_SET(out.workload, "%s", identity->workload);
+    TEXT_SET(out.device, "%s", identity->device);
+    TEXT_SET(out.variant, "%s%s", result_label(identity).text, what);
+    LIST_EACH (const left_out, noted, r->run.left_out)
+        if (!strcmp(noted->workload, out.workload) && !strcmp(noted->device, out.device) &&
+            !strcmp(noted->variant, out.variant))
+            return;
+    if (identity->contender && !identity->probe)
+        LIST_PUSH(r->run.left_out, out);
+}
+
+static be_status add_with_blocks(const selection *c, entrant e, const device_info *device,
+                                 be_error *error) {
+    const be_variant *v = c->series->workload->variants[e.variant];
+    const size_t given = c->options->blocks.count;
+    if (v->block.width == 0 || given == 0) {
+        const shape_key key = {device, e.identity.workload, v->backend, e.identity.variant,
+                               e.identity.precision};
+        const be_block kept = profile_shape(c->tuned, &key);
+        if (v->block.width > 0 && device_check_block(device, kept, error) == BE_OK)
+            e.identity.block = kept;
+        if (given <= 1)
+            LIST_PUSH(c->series->entrants, e);
+        return BE_OK;
+    }
+    LIST_EACH (const be_block, block, c->options->blocks) {
+        be_status legal = device_check_block(device, *block, error);
+        if (legal == BE_OK && v->flags & BE_LINEAR_BLOCK && block->height > 1)
+            legal = BE_FAIL(error, BE_BAD_INPUT, "%s %s takes blocks of height 1, such as 256x1",
+                            e.identity.workload, result_label(&e.identity).text);
+        if (given == 1)
+            TRY(legal);
+        e.identity.block = *block;
+        if (legal == BE_OK)
+            LIST_PUSH(c->series->entrants, e);
+    }
+    return BE_OK;
+}
+
+static be_status consider(const selection *c, entrant e, const device_info *device,
+                          be_error *error) {
+    const run_options *o = c->options;
+    result *r = &e.identity;
+    if (!words_allow(o->backends, backend_names[r->backend]) ||
+        !variants_allow(o->variants, r->backend, r->variant) ||
+        !variants_allow(c->part->variants, r->backend, r->variant)) {
+        note_left_out(c->record, r, "");
+        return BE_OK;
+    }
+    e.named = o->variants != NULL;
+    e.swept = r->contender || e.named || o->preset->whole_ladder;
+    const bool threaded = r->backend == BE_OPENMP || (r->backend == BE_BLAS && r->contender);
+    if (!threaded || c->threads.count == 0)
+        return add_with_blocks(c, e, device, error);
+    if (c->threads.items[c->threads.count - 1] < device->usable_cores)
+        note_left_out(c->record, r, " on all cores");
+    LIST_EACH (const int64_t, threads, c->threads) {
+        e.address.threads = r->threads = (int)*threads;
+        TRY(add_with_blocks(c, e, device, error));
+    }
+    return BE_OK;
+}
+
+/* Beside a GPU, OpenCL on the CPU only takes time from it, unless it is asked for. */
+static bool device_is_wanted(const selection *c, const device_info *device) {
+    const run_options *o = c->options;
+    if (o->devices || o->backends || o->preset->whole_ladder || !serves(device, BE_OPENCL) ||
+        device->kind != DEVICE_CPU)
+        return words_allow(o->devices, device->id);
+    LIST_EACH (const device_info, other, c->record->system.devices)
+        if (other->kind == DEVICE_GPU)
+            return false;
+    return true;
+}
+
+static be_status choose_on_device(const selection *c, const device_info *device, be_error *error) {
+    const system_info *system = &c->record->system;
+    series *s = c->series;
+    const size_t first = s->entrants.count;
+    for (int i = 0; s->workload->variants[i]; i++) {
+        const be_variant *v = s->workload->variants[i];
+        if (!serves(device, v->backend) ||
+            !variant_has_precision(s->workload, v, s->problem.precision))
+            continue;
+        if (v->name)
+            TRY(consider(c, entrant_of(s, i, device, NULL, system), device, error));
+        else
+            LIST_EACH (const library_info, library, system->libraries)
+                TRY(consider(c, entrant_of(s, i, device, library, system), device, error));
+    }
+    /* Without a contender, whatever is there has to stand for the device. */
+    bool represented = s->workload->flags & BE_PROBE;
+    for (size_t i = first; i < s->entrants.count; i++)
+        represented = represented || s->entrants.items[i].swept;
+    for (size_t i = first; i < s->entrants.count && !represented; i++)
+        s->entrants.items[i].swept = true;
+    return BE_OK;
+}
+
+static void add_scaling_counts(count_list *threads) {
+    const cpu_topology *cpu = cpu_topology_get();
+    for (int count = 1; count <= cpu->allowed; count++)
+        if ((count & (count - 1)) == 0 || count == cpu->info.usable_cores || count == cpu->allowed)
+            LIST_PUSH(*threads, count);
+}
+
+be_status entrants_choose(const run_options *options, const preset_part *part, const profile *tuned,
+                          record *r, series *s, be_error *error) {
+    selection c = {options, part, tuned, r, s, {0}};
+    be_status status = parse_counts(options->threads, "--threads", MAX_CPUS, &c.threads, error);
+    if (part->thread_scaling && !options->threads)
+        add_scaling_counts(&c.threads);
+    LIST_EACH (const device_info, device, r->system.devices)
+        if (status == BE_OK && device_is_wanted(&c, device))
+            status = choose_on_device(&c, device, error);
+    free(c.threads.items);
+    return status;
+}

@@ -1,0 +1,68 @@
+#include "bench/inputs.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/memory.h"
+#include "core/random.h"
+#include "core/text.h"
+#include "formats/matrix.h"
+#include "formats/mesh.h"
+#include "formats/terrain.h"
+#include "report/style.h"
+
+static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t count) {
+    for (size_t at = 0; at < count; at += sizeof hash) {
+        uint64_t piece = 0;
+        memcpy(&piece, bytes + at, MIN(count - at, sizeof piece));
+        hash = random_mix(hash + piece + 1);
+    }
+    return hash;
+}
+
+static be_status append(int files, const char *bytes, size_t count, size_t *at, uint64_t *hash,
+                        be_error *error) {
+    TRY(memory_require(count, "the input", error));
+    *at = ROUND_UP((size_t)lseek(files, 0, SEEK_END), 64);
+    *hash = hash_bytes(*hash, bytes, count);
+    for (size_t done = 0; done < count;) {
+        const ssize_t written = pwrite(files, bytes + done, count - done, (off_t)(*at + done));
+        if (written <= 0)
+            return BE_FAIL(error, BE_NO_MEMORY, "cannot share the input: %s", strerror(errno));
+        done += (size_t)written;
+    }
+    return BE_OK;
+}
+
+static be_status share(int files, const be_file *file, const char *notice, shared_file *shared,
+                       be_error *error) {
+    print_notice(file->name, notice);
+    *shared = (shared_file){.rows = file->rows,
+                            .columns = file->columns,
+                            .triangle_count = file->triangle_count,
+                            .hash = random_mix((uint64_t)file->columns)};
+    TEXT_SET(shared->name, "%s", file->name);
+    TRY(append(files, (const char *)file->values,
+               memory_bytes(file->rows, file->columns, sizeof(double)), &shared->values_at,
+               &shared->hash, error));
+    return append(files, (const char *)file->triangles,
+                  memory_bytes(file->triangle_count, 3, sizeof(uint32_t)), &shared->triangles_at,
+                  &shared->hash, error);
+}
+
+static be_status share_matrix(int files, const char *path, shared_file *shared, be_error *error) {
+    matrix m;
+    TRY(matrix_read(path, &m, error));
+    const be_file file = {path, m.rows, m.columns, .values = m.values};
+    const be_status status = share(files, &file, m.notice, shared, error);
+    matrix_free(&m);
+    return status;
+}
+
+be_status input_share(int files, const char *path, be_file_kind kind, shared_file *shared,
+                      be_error *error) {
+    if (kind != BE_MATRIX_FILE)
+        return BE_FAIL(error, BE_BAD_INPUT, "%s: only matrices can be read", path);
+    return share_matrix(files, path, shared, error);
+}

@@ -1,0 +1,76 @@
+/* From what the user asked for to what is measured. */
+#ifndef BENCH_PLAN_H
+#define BENCH_PLAN_H
+
+#include "bench/crew.h"
+#include "bench/presets.h"
+#include "bench/words.h"
+
+typedef struct named_value {
+    const char *name, *value;
+} named_value;
+
+typedef LIST(const char *) text_list;
+
+/* The filters are comma-separated lists, or NULL. */
+typedef struct run_options {
+    const preset *preset;
+    const char *workloads, *backends, *devices, *variants, *precisions, *sizes, *threads;
+    text_list inputs, plugins, libraries; /* a library is NAME=PATH */
+    LIST(named_value) workload_options;
+    LIST(be_block) blocks; /* of several, those that a device cannot launch are left out */
+    double timeout;        /* of one case; 0 for the default */
+    int starts;            /* 0 for the preset's */
+    const char *label, *trace;
+} run_options;
+
+void run_options_free(run_options *options);
+
+/* How long an entrant's last case took, to foresee its next. */
+typedef struct pace {
+    double call_seconds, other_seconds; /* one call from the host; the rest of a block */
+    double work, bytes;                 /* as `describe` gave them; 0 before the first case */
+} pace;
+
+/* One variant on one device, with its threads and launch shape. */
+typedef struct entrant {
+    result identity; /* the fields of its cases that do not depend on the problem */
+    worker_address address;
+    char card[24];
+    int variant;   /* its place in the workload's list */
+    bool swept;    /* runs at every size, not only the ladder's */
+    bool named;    /* the user asked for this variant */
+    bool late;     /* on a card that CUDA has too, so it waits until CUDA is done */
+    bool opponent; /* on the CPU, in a late series: runs only where bisection needs it */
+    bool slow_start, hung;
+    double first_use; /* NaN until measured */
+    pace pace;
+} entrant;
+
+typedef LIST(entrant) entrant_list;
+
+/* One workload, precision and input, over its sizes. */
+typedef struct series {
+    const be_workload *workload;
+    problem_order problem;
+    count_list sizes; /* one 0 where files are the input */
+    bool sweep;       /* the sizes are our choice, so time limits them and bisection adds some */
+    bool late;
+    entrant_list entrants;
+    pace generation;
+} series;
+
+typedef struct plan {
+    LIST(series) series;
+} plan;
+
+/* Checks every name, file and option, so that BE_BAD_INPUT comes before any measuring. Adds the
+ * user's libraries and the contenders that were left out to the record, which has its system. */
+be_status plan_make(const run_options *options, crew *c, record *r, plan *made, be_error *error);
+void plan_free(plan *p);
+
+/* A series of a workload with its options at their defaults, and no sizes or entrants yet. */
+series series_of(const be_workload *workload, be_precision precision);
+void series_free(series *s);
+
+#endif

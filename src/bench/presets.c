@@ -1,0 +1,49 @@
+#include "bench/presets.h"
+
+#include <string.h>
+
+#include "core/suggest.h"
+
+const preset presets[] = {
+    {
+        .name = "quick",
+        .summary = "a first verdict, on matrix products",
+        .duration = "under 20 seconds",
+        .seconds = 19,
+        .case_seconds = 0.3,
+        .slowest_call = 1,
+        .starts = 1,
+        .parts = {{.workload = "gemm"}},
+    },
+    {
+        .name = "default",
+        .summary = "every workload: contenders at all sizes, every variant at one",
+        .duration = "under 2 minutes",
+        .seconds = 115,
+        .case_seconds = 2,
+        .slowest_call = 4,
+        .starts = 2,
+    },
+    {
+        .name = "full",
+        .summary = "every variant at every size, on every device",
+        .duration = "up to 30 minutes",
+        .seconds = 1800,
+        .case_seconds = 2,
+        .slowest_call = 20,
+        .starts = 3,
+        .whole_ladder = true,
+    },
+    {0},
+};
+
+be_status preset_find(const char *name, const preset **found, be_error *error) {
+    const char *names[COUNT_OF(presets)] = {0};
+    for (size_t i = 0; presets[i].name; i++) {
+        names[i] = presets[i].name;
+        *found = &presets[i];
+        if (strcmp(name, names[i]) == 0)
+            return BE_OK;
+    }
+    return REFUSE_NAME("preset", name, names, error);
+}

@@ -1,0 +1,33 @@
+/* Named plans. The user's filters narrow a preset, and the user's sizes replace its own. */
+#ifndef BENCH_PRESETS_H
+#define BENCH_PRESETS_H
+
+#include "core/status.h"
+
+/* Lists are as the flags of those names take them; NULL leaves the choice open. */
+typedef struct preset_part {
+    const char *workload;
+    const char *variants, *precisions, *sizes;
+    bool thread_scaling; /* OpenMP variants on 1, 2, 4, ... up to the logical cores */
+} preset_part;
+
+enum { MAX_PRESET_PARTS = 6 };
+
+typedef struct preset {
+    const char *name, *summary;
+    const char *duration; /* for people: "under 2 minutes" */
+    double seconds;       /* the limit for a run that sweeps sizes */
+    double case_seconds;  /* the most to spend on narrowing a case's interval */
+    double slowest_call;  /* at given sizes, a baseline whose one call takes longer is skipped */
+    int starts;           /* worker processes to sample each case in, where starting is cheap */
+    bool whole_ladder;    /* sweep every variant, not only the contenders */
+    bool study;           /* reproduces a study, so nothing is skipped for time */
+    preset_part parts[MAX_PRESET_PARTS]; /* none: every workload */
+} preset;
+
+/* Ends with a NULL name. */
+extern const preset presets[];
+
+be_status preset_find(const char *name, const preset **found, be_error *error);
+
+#endif

@@ -1,0 +1,93 @@
+#include "bench/run.h"
+
+#include <string.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "analysis/analyse.h"
+#include "bench/runner.h"
+#include "bench/survey.h"
+#include "core/clock.h"
+#include "core/random.h"
+#include "core/text.h"
+
+static const double DEFAULT_TIMEOUT = 120, STUDY_TIMEOUT = 7200;
+/* Of a preset's limit: what the series plan to use, and the point at which they are cut off. */
+static const double PLANNED_SHARE = 0.8, CUT_OFF_SHARE = 0.96;
+
+static void name_the_run(const run_options *options, run_info *run) {
+    uint64_t bits[2];
+    if (getrandom(bits, sizeof bits, 0) != sizeof bits)
+        for (uint64_t i = 0; i < 2; i++)
+            bits[i] = random_bits((uint64_t)(clock_now() * 1e9) + i, (uint64_t)getpid());
+    TEXT_SET(run->uuid, "%016llx%016llx", (unsigned long long)bits[0], (unsigned long long)bits[1]);
+    const time_t now = time(NULL);
+    struct tm utc;
+    strftime(run->started, sizeof run->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+    TEXT_SET(run->label, "%s", options->label ? options->label : "");
+    TEXT_SET(run->preset, "%s", options->preset->name);
+    TEXT_SET(run->version, "%s", BREAKEVEN_VERSION);
+}
+
+/* A series' claim on the time of a run that sweeps. */
+static double weight_of(const series *s) {
+    if (!s->sweep)
+        return 0;
+    const double weight = s->sizes.count == 1 ? 0.15 : s->workload->flags & BE_PROBE ? 0.7 : 1;
+    return s->late ? weight / 2 : weight;
+}
+
+static be_status measure_plan(runner *r, const plan *p, double planned_end, be_error *error) {
+    double weights = 0;
+    LIST_EACH (const series, s, p->series)
+        weights += weight_of(s);
+    for (int late = 0; late <= 1; late++)
+        LIST_EACH (series, s, p->series) {
+            if (s->late != late || interruption())
+                continue;
+            const double now = clock_now();
+            const double share = s->sweep ? (planned_end - now) * weight_of(s) / weights : 0;
+            weights -= weight_of(s);
+            TRY(series_measure(r, s, now + share, error));
+        }
+    return BE_OK;
+}
+
+static be_status plan_and_measure(runner *r, plan *p, double start, be_error *error) {
+    const run_options *options = r->options;
+    record *made = r->record;
+    TRY(survey_system(&r->crew, &made->system, error));
+    TRY(plan_make(options, &r->crew, made, p, error));
+    TRY(trace_file_open(&r->trace, options->trace, error));
+    LIST_EACH (const series, s, p->series)
+        made->run.swept = made->run.swept || s->sweep;
+    interruption_watch();
+    r->listener->begun(r->listener, made);
+    TRY(ceilings_measure(r, p, error));
+    r->listener->begun(r->listener, made);
+    return measure_plan(r, p, start + PLANNED_SHARE * options->preset->seconds, error);
+}
+
+be_status run_benchmark(const run_options *options, const run_listener *listener, record *r,
+                        be_error *error) {
+    const double start = clock_now();
+    const double usual_timeout = options->preset->study ? STUDY_TIMEOUT : DEFAULT_TIMEOUT;
+    runner state = {.options = options,
+                    .listener = listener,
+                    .record = r,
+                    .timeout = options->timeout > 0 ? options->timeout : usual_timeout,
+                    .deadline = start + CUT_OFF_SHARE * options->preset->seconds};
+    r->format = RECORD_FORMAT;
+    name_the_run(options, &r->run);
+    TRY(crew_open(&state.crew, error));
+    plan p = {0};
+    const be_status status = plan_and_measure(&state, &p, start, error);
+    crew_close(&state.crew);
+    plan_free(&p);
+    r->run.seconds = clock_now() - start;
+    r->run.complete = status == BE_OK && !interruption();
+    record_analyse(r);
+    const be_status traced = trace_file_close(&state.trace, status == BE_OK, error);
+    return status != BE_OK ? status : traced;
+}

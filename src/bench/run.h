@@ -1,0 +1,23 @@
+/* A benchmark run: plan, measure and check, analyse. */
+#ifndef BENCH_RUN_H
+#define BENCH_RUN_H
+
+#include "bench/plan.h"
+
+/* Whoever shows and stores a run as it goes. */
+typedef struct run_listener run_listener;
+struct run_listener {
+    struct run_view *view; /* the listener's own */
+    /* The plan holds, and the record has its system; and again once it has its probes. */
+    void (*begun)(const run_listener *self, record *r);
+    /* A block of this case comes next. */
+    void (*starting)(const run_listener *self, const result *next);
+    void (*measured)(const run_listener *self, const record *r, const result *done);
+};
+
+/* Fills a zeroed record, which needs record_free in any case. Wrong and failed results are no
+ * failure here, and neither is an interruption, which leaves the record incomplete. */
+be_status run_benchmark(const run_options *options, const run_listener *listener, record *r,
+                        be_error *error);
+
+#endif

@@ -1,0 +1,255 @@
+/* Choosing what runs at which size: the sweep, the time that it may take, and bisection. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/verdict.h"
+#include "bench/arena.h"
+#include "bench/runner.h"
+#include "core/clock.h"
+#include "core/text.h"
+
+/* A block calls a slow variant about this often. */
+static const double CALLS_IN_A_BLOCK = 3;
+/* Rivals within this factor of their device's fastest run with it or not at all. */
+static const double CLOSE_RIVAL = 1.5;
+static const double SIZE_SHARE = 0.6; /* of the time left, for any one size */
+static const double ALWAYS_AFFORDABLE = 0.02, LEAST_CASE_SECONDS = 0.02;
+static const double SLOW_START_SECONDS = 15;
+static const double NARROW_BRACKET = 1.2;
+enum { BISECTION_STEPS = 4 };
+
+typedef struct sweep {
+    runner *runner;
+    series *series;
+    double deadline;
+    double one_time_before;
+} sweep;
+
+/* Compiling and starting are not the series' fault, so all later ones share their cost. */
+static double seconds_left(const sweep *w) {
+    const double excused = w->runner->one_time_seconds - w->one_time_before;
+    return fmin(w->deadline + excused, w->runner->deadline) - clock_now();
+}
+
+static double foreseen_call(const group *g, const pace *p) {
+    return p->work > 0 ? p->call_seconds * g->described.work / p->work : 0;
+}
+
+static double bytes_growth(const group *g, const pace *p) {
+    const size_t bytes = arena_bytes(&g->described, g->series->workload->shape_bytes);
+    return p->bytes > 0 ? (double)bytes / p->bytes : 0;
+}
+
+/* A probe may keep its arrays out of the arena, so its work stands for its bytes. */
+static double foreseen_block(const group *g, const pace *p) {
+    const bool probe = g->series->workload->flags & BE_PROBE && p->work > 0;
+    return CALLS_IN_A_BLOCK * foreseen_call(g, p) +
+           p->other_seconds * (probe ? g->described.work / p->work : bytes_growth(g, p));
+}
+
+static double least_on_device(const group *g, const entrant *e) {
+    double least = INFINITY;
+    LIST_EACH (entrant *const, other, g->members)
+        if ((*other)->pace.work > 0 && !strcmp((*other)->identity.device, e->identity.device))
+            least = fmin(least, foreseen_block(g, &(*other)->pace));
+    return least;
+}
+
+/* NULL if the entrant may run, given `allowance` seconds for each case. */
+static const char *objection_in_sweep(const sweep *w, const group *g, const entrant *e,
+                                      double allowance) {
+    const double cost = foreseen_block(g, &e->pace);
+    const double least = least_on_device(g, e);
+    if (e->hung)
+        return "it timed out at another size";
+    if (clock_now() >= w->runner->deadline)
+        return "the preset's time ran out";
+    if (e->slow_start && !e->named && e->pace.work == 0 && seconds_left(w) < SLOW_START_SECONDS)
+        return "it compiles for longer than this run allows; name it with --variant";
+    if (cost > w->runner->timeout / 2 ||
+        (cost > allowance && (least > allowance || cost > CLOSE_RIVAL * least)))
+        return "it would take too long for this preset; ask for the size with --size";
+    return NULL;
+}
+
+static const char *objection_at_given_size(const runner *r, const group *g, const entrant *e) {
+    const double call = foreseen_call(g, &e->pace);
+    if (r->options->preset->study || e->identity.contender)
+        return NULL;
+    if (call > r->timeout / 2)
+        return "it would take too long; raise --timeout";
+    if (!e->swept && call > r->options->preset->slowest_call)
+        return "it would take too long; name it with --variant";
+    return NULL;
+}
+
+/* Drops the members that cannot be afforded, and shares the time among the rest. `to_come` is
+ * how many more problems want a part of it. */
+static void admit(const sweep *w, group *g, size_t to_come, bool record_skips) {
+    runner *r = w->runner;
+    const pace *made = &g->series->generation;
+    const double generating =
+        made->work > 0
+            ? made->other_seconds * sqrt(bytes_growth(g, made) * g->described.work / made->work)
+            : 0;
+    const double members = (double)g->members.count;
+    const double allowance =
+        fmax(SIZE_SHARE * seconds_left(w) - generating, ALWAYS_AFFORDABLE * members - generating) /
+        members;
+    LIST(entrant *) admitted = {0};
+    double slowest = 0;
+    LIST_EACH (entrant *const, e, g->members) {
+        const char *objection = g->series->sweep ? objection_in_sweep(w, g, *e, allowance)
+                                                 : objection_at_given_size(r, g, *e);
+        if (objection && record_skips)
+            group_skip(r, g, *e, objection);
+        if (!objection) {
+            LIST_PUSH(admitted, *e);
+            slowest = fmax(slowest, foreseen_block(g, &(*e)->pace));
+        }
+    }
+    g->members.count = 0;
+    LIST_EACH (entrant *const, e, admitted)
+        LIST_PUSH(g->members, *e);
+    free(admitted.items);
+
+    g->case_seconds = r->options->preset->case_seconds;
+    if (g->series->sweep) {
+        const double share = fmax(allowance / (double)(to_come + 1), fmin(allowance, 3 * slowest));
+        g->case_seconds = fmin(g->case_seconds, fmax(share, LEAST_CASE_SECONDS));
+    }
+}
+
+static bool has_result(const record *r, const result *wanted) {
+    LIST_EACH (const result, other, r->results) {
+        result like = *wanted;
+        like.block = wanted->block.width ? wanted->block : other->block;
+        if (same_problem(other, wanted) && same_entrant(other, &like))
+            return true;
+    }
+    return false;
+}
+
+static void drop_measured(const record *r, group *g) {
+    size_t kept = 0;
+    LIST_EACH (entrant *const, e, g->members) {
+        const result wanted = group_case(g, *e);
+        if (!has_result(r, &wanted))
+            g->members.items[kept++] = *e;
+    }
+    g->members.count = kept;
+}
+
+/* Frees the group's members. */
+static be_status meet(const sweep *w, group *g, size_t to_come, bool record_skips,
+                      be_error *error) {
+    be_status status = g->members.count > 0 ? group_describe(w->runner, g, error) : BE_OK;
+    drop_measured(w->runner->record, g);
+    if (status == BE_OK && g->members.count > 0) {
+        admit(w, g, to_come, record_skips);
+        status = group_measure(w->runner, g, error);
+    }
+    free(g->members.items);
+    return status;
+}
+
+static bool runs_at(const series *s, const entrant *e, int64_t size) {
+    return !e->opponent && (!s->sweep || e->swept || size == s->workload->sizes.ladder);
+}
+
+static be_status measure_sizes(const sweep *w, be_error *error) {
+    series *s = w->series;
+    const bool probe = s->workload->flags & BE_PROBE;
+    for (size_t i = 0; i < s->sizes.count && !interruption(); i++) {
+        const size_t sizes_to_come = s->sizes.count - 1 - i;
+        group g = {.series = s, .size = s->sizes.items[i]};
+        LIST_EACH (entrant, e, s->entrants) {
+            if (runs_at(s, e, g.size))
+                LIST_PUSH(g.members, e);
+            if (!probe)
+                continue;
+            TRY(meet(w, &g, (sizes_to_come + 1) * s->entrants.count, true, error));
+            g = (group){.series = s, .size = s->sizes.items[i]};
+        }
+        TRY(meet(w, &g, sizes_to_come + BISECTION_STEPS, true, error));
+    }
+    return BE_OK;
+}
+
+/* The geometric middle, rounded to four significant bits; 0 where the bracket is narrow enough. */
+static int64_t middle_of(size_range bracket) {
+    const double middle = sqrt((double)bracket.low * (double)bracket.high);
+    const double step = fmax(exp2(floor(log2(middle)) - 3), 1);
+    const int64_t rounded = llround(step * round(middle / step));
+    const bool inside = bracket.low < rounded && rounded < bracket.high;
+    return inside && (double)bracket.high > NARROW_BRACKET * (double)bracket.low ? rounded : 0;
+}
+
+/* `sample` is any result of the series on the device. */
+static be_status bisect(const sweep *w, result sample, verdict_data data, be_error *error) {
+    const record *r = w->runner->record;
+    for (int step = 0; step < BISECTION_STEPS && !interruption(); step++) {
+        verdict v;
+        if (!verdict_for(r, &sample, sample.device, data, &v) || v.outcome != OUTCOME_FROM)
+            return BE_OK;
+        group g = {.series = w->series, .size = middle_of(v.between)};
+        LIST_EACH (entrant, e, w->series->entrants)
+            if (g.size > 0 && e->swept &&
+                (!strcmp(e->identity.device, "cpu") || !strcmp(e->identity.device, sample.device)))
+                LIST_PUSH(g.members, e);
+        const size_t before = r->results.count;
+        TRY(meet(w, &g, BISECTION_STEPS, false, error));
+        sample.size = g.described.size;
+        const standing there = device_standing(r, &sample, sample.device, data);
+        if (r->results.count == before || there == STANDING_TIE || there == STANDING_UNKNOWN)
+            return BE_OK;
+    }
+    return BE_OK;
+}
+
+static be_status bisect_all(const sweep *w, size_t first_result, be_error *error) {
+    static const verdict_data order_of_interest[] = {DATA_HOST, DATA_RESIDENT, DATA_ONE_SHOT};
+    const record *r = w->runner->record;
+    const size_t end = r->results.count;
+    for (size_t d = 0; d < COUNT_OF(order_of_interest); d++) {
+        char done[1024] = "cpu";
+        for (size_t i = first_result; i < end; i++) {
+            if (words_contain(done, r->results.items[i].device))
+                continue;
+            TEXT_APPEND(done, ",%s", r->results.items[i].device);
+            TRY(bisect(w, r->results.items[i], order_of_interest[d], error));
+        }
+    }
+    return BE_OK;
+}
+
+/* At given sizes there is no smaller case to foresee a baseline's time by, so one is run. */
+static be_status run_pilot(runner *r, series *s, be_error *error) {
+    const int64_t ladder = s->workload->sizes.ladder;
+    const bool small =
+        s->problem.file_count == 0 && s->sizes.items[s->sizes.count - 1] <= 2 * ladder;
+    if (small || r->options->preset->study || s->workload->flags & BE_PROBE)
+        return BE_OK;
+    series generated = *s;
+    generated.problem.file_count = 0;
+    group g = {&generated, ladder, .case_seconds = LEAST_CASE_SECONDS, .destination = TO_NOWHERE};
+    LIST_EACH (entrant, e, s->entrants)
+        if (!e->identity.contender && !e->opponent && r->options->blocks.count <= 1)
+            LIST_PUSH(g.members, e);
+    be_status status = g.members.count > 0 ? group_describe(r, &g, error) : BE_OK;
+    if (status == BE_OK)
+        status = group_measure(r, &g, error);
+    free(g.members.items);
+    return status;
+}
+
+be_status series_measure(runner *r, series *s, double deadline, be_error *error) {
+    const sweep w = {r, s, deadline, r->one_time_seconds};
+    const size_t first_result = r->record->results.count;
+    if (!s->sweep)
+        TRY(run_pilot(r, s, error));
+    TRY(measure_sizes(&w, error));
+    return s->sweep && !(s->workload->flags & BE_PROBE) ? bisect_all(&w, first_result, error)
+                                                        : BE_OK;
+}

@@ -1,0 +1,101 @@
+#include "bench/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "core/text.h"
+#include "devices/blas/blas.h"
+
+#ifdef __clang__
+#define COMPILER "clang " __clang_version__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+static const double DRIVER_TIMEOUT = 60;
+
+static void note_missing(system_info *system, const char *name, const char *reason,
+                         const char *advice) {
+    missing_part *part = LIST_ADD(system->missing);
+    TEXT_SET(part->name, "%s", name);
+    TEXT_SET(part->reason, "%s", reason);
+    TEXT_SET(part->advice, "%s", advice);
+}
+
+static void survey_backend(crew *c, be_backend backend, const char *advice, system_info *system) {
+    crew_member *member = crew_member_for(c, &(worker_address){backend, .index = -1}, "");
+    reply answer;
+    if (crew_ask(c, member, &(order){.task = TASK_SURVEY}, DRIVER_TIMEOUT, &answer) != BE_OK)
+        note_missing(system, backend_names[backend], answer.error.message, advice);
+    for (size_t at = 0; at < c->trailing.count; at += sizeof(device_info))
+        memcpy(LIST_ADD(system->devices), c->trailing.items + at, sizeof(device_info));
+    crew_dismiss(member);
+}
+
+static void survey_libraries(system_info *system) {
+    for (const blas_known *known = blas_known_libraries; known->name; known++) {
+        char path[PATH_MAX];
+        if (blas_locate(known, path)) {
+            library_info *library = LIST_ADD(system->libraries);
+            TEXT_SET(library->name, "%s", known->name);
+            TEXT_SET(library->path, "%s", path);
+        } else {
+            char advice[128];
+            TEXT_SET(advice, "install %s, or give --blas %s=PATH", known->package, known->name);
+            note_missing(system, known->name, "not installed", advice);
+        }
+    }
+}
+
+static void survey_settings(be_facts *settings) {
+    static const char *const variables[] = {"BREAKEVEN_ISA",        "BREAKEVEN_CUDA_CAPABILITY",
+                                            "OPENBLAS_CORETYPE",    "OPENBLAS_L2_SIZE",
+                                            "BLIS_ARCH_TYPE",       "MKL_ENABLE_INSTRUCTIONS",
+                                            "OMP_WAIT_POLICY",      "GOMP_SPINCOUNT",
+                                            "CUDA_VISIBLE_DEVICES", "CUDA_LAUNCH_BLOCKING",
+                                            "NVIDIA_TF32_OVERRIDE", "LD_PRELOAD"};
+    char line[96];
+    if (text_read_line(line, sizeof line, "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"))
+        be_add_fact(settings, "cpu_governor", "%s", line);
+    const char *chosen =
+        text_read_line(line, sizeof line, "/sys/kernel/mm/transparent_hugepage/enabled")
+            ? strchr(line, '[')
+            : NULL;
+    if (chosen)
+        be_add_fact(settings, "huge_pages", "%.*s", (int)strcspn(chosen + 1, "]"), chosen + 1);
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        if (value)
+            be_add_fact(settings, variables[i], "%s", value);
+    }
+}
+
+static void survey_software(system_info *system) {
+    struct utsname names;
+    char release[128];
+    if (text_read_field("/etc/os-release", "PRETTY_NAME=\"", release, sizeof release))
+        TEXT_SET(system->os, "%.*s, ", (int)strcspn(release, "\""), release);
+    if (uname(&names) == 0) {
+        TEXT_SET(system->host, "%s", names.nodename);
+        TEXT_APPEND(system->os, "%s %s %s", names.sysname, names.release, names.machine);
+    }
+    TEXT_SET(system->compiler, "%s", COMPILER);
+}
+
+be_status survey_system(crew *c, system_info *system, be_error *error) {
+    TRY(device_describe(BE_OPENMP, 0, LIST_ADD(system->devices), error));
+    survey_backend(c, BE_CUDA,
+                   HAVE_CUDA ? "it needs an NVIDIA GPU and its driver; nvidia-smi should list it"
+                             : "install the CUDA toolkit (12 or 13) and build again",
+                   system);
+    survey_backend(c, BE_OPENCL,
+                   HAVE_OPENCL ? "install ocl-icd-libopencl1 and your GPU's OpenCL driver, or "
+                                 "pocl-opencl-icd for the CPU"
+                               : "install opencl-c-headers and build again",
+                   system);
+    survey_libraries(system);
+    survey_settings(&system->settings);
+    survey_software(system);
+    return BE_OK;
+}

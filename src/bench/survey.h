@@ -1,0 +1,10 @@
+#ifndef BENCH_SURVEY_H
+#define BENCH_SURVEY_H
+
+#include "bench/crew.h"
+
+/* Describes this machine: its devices, its BLAS libraries, what is missing and why, and the
+ * settings that affect speed. Drivers are asked by workers, and no context is left behind. */
+be_status survey_system(crew *c, system_info *system, be_error *error);
+
+#endif

@@ -1,0 +1,106 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands.h"
+#include "cli/computer.h"
+#include "core/memory.h"
+#include "core/reals.h"
+#include "formats/matrix.h"
+#include "formats/output.h"
+#include "report/style.h"
+#include "workloads/gemm/gemm.h"
+
+/* What the command holds, so that one place frees it. */
+typedef struct product {
+    matrix factors[2];
+    void *c;
+    computer computer;
+} product;
+
+static be_status read_factor(const char *path, be_precision precision, matrix *factor,
+                             be_file *file, be_error *error) {
+    TRY(matrix_read(path, factor, error));
+    print_notice(path, factor->notice);
+    *file = (be_file){path, factor->rows, factor->columns, .values = factor->values};
+    TRY(reals_require_finite(file, precision, error));
+    if (precision == BE_F32)
+        reals_narrow_in_place(factor->values, (size_t)(factor->rows * factor->columns));
+    return BE_OK;
+}
+
+static void warn_of_overflow(const be_problem *problem, const gemm_shape *shape) {
+    for (int64_t i = 0; i < shape->m * shape->n; i++)
+        if (!isfinite(reals_get(problem->arrays[GEMM_C].output, problem->precision, (size_t)i))) {
+            print_warning("the product overflows %s, first at row %" PRId64 ", column %" PRId64,
+                          precision_names[problem->precision], i / shape->n + 1, i % shape->n + 1);
+            return;
+        }
+}
+
+static be_status multiply(const arguments *given, product *p, be_error *error) {
+    const char *output_path = argument(given, "output");
+    if (!output_path)
+        return BE_FAIL(error, BE_BAD_INPUT, "gemm needs -o FILE for the product");
+    be_problem problem = {0};
+    TRY(computer_precision(given, &gemm_workload, &problem.precision, error));
+    TRY(matrix_check_ending(output_path, error));
+    TRY(output_check_path(output_path, given->words.items, 2, error));
+
+    be_file files[2];
+    gemm_shape shape;
+    for (int i = 0; i < 2; i++)
+        TRY(read_factor(given->words.items[i], problem.precision, &p->factors[i], &files[i],
+                        error));
+    TRY(gemm_shape_of_files(&files[0], &files[1], &shape, error));
+    gemm_define(&problem, &shape);
+    problem.arrays[GEMM_A].input = p->factors[0].values;
+    problem.arrays[GEMM_B].input = p->factors[1].values;
+    p->c = memory_allocate(problem.arrays[GEMM_C].bytes, "the product", error);
+    if (!p->c)
+        return BE_NO_MEMORY;
+    problem.arrays[GEMM_C].output = p->c;
+
+    TRY(computer_open(given, &gemm_workload, &problem, &p->computer, error));
+    TRY(computer_run(&p->computer, &problem, error));
+    warn_of_overflow(&problem, &shape);
+    TRY(matrix_write(output_path, p->c, problem.precision == BE_F32 ? ELEMENT_F32 : ELEMENT_F64,
+                     shape.m, shape.n, error));
+    if (given->json) {
+        computer_print_json(&p->computer,
+                            json_pack("{sI sI sI so}", "rows", (json_int_t)shape.m, "cols",
+                                      (json_int_t)shape.n, "inner", (json_int_t)shape.k, "output",
+                                      json_text(output_path)));
+    } else if (strcmp(output_path, "-") != 0) {
+        print_paragraph(stdout, 0, 0, "Wrote the %" PRId64 "x%" PRId64 " product to %s.", shape.m,
+                        shape.n, output_path);
+        computer_print(&p->computer);
+    }
+    return BE_OK;
+}
+
+static be_status run(const arguments *given, be_error *error) {
+    product p = {0};
+    const be_status status = multiply(given, &p, error);
+    computer_close(&p.computer);
+    matrix_free(&p.factors[0]);
+    matrix_free(&p.factors[1]);
+    free(p.c);
+    return status;
+}
+
+const command gemm_command = {
+    .name = "gemm",
+    .usage = "A B -o C [OPTIONS]",
+    .summary = "Multiply two matrices",
+    .details = "They may be Matrix Market, .npy, CSV or text with blanks between the numbers.",
+    .examples = "gemm A.npy B.csv -o C.npy\n"
+                "gemm A.mtx A.mtx -o square.csv --backend cuda --precision f32",
+    .flags = {(const flag[]){
+                  {"output", "FILE", .help = "the product: .npy, .csv, .tsv, .txt or .mtx"}, {0}},
+              computer_flags},
+    .least_words = 2,
+    .most_words = 2,
+    .run = run,
+};

@@ -1,0 +1,93 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/catalogue.h"
+#include "cli/commands.h"
+#include "core/text.h"
+#include "report/style.h"
+#include "results/json.h"
+#include "workloads/list.h"
+
+static const char *name_of(const be_variant *v) {
+    return v->name ? v->name : "LIBRARY";
+}
+
+static json_t *variant_json(const be_workload *w, const be_variant *v) {
+    json_t *precisions = json_array();
+    for (be_precision p = BE_F32; p <= BE_F64; p++)
+        if (variant_has_precision(w, v, p))
+            json_array_append_new(precisions, json_string(precision_names[p]));
+    return json_pack("{ss ss so so so sb sb}", "backend", backend_names[v->backend], "variant",
+                     name_of(v), "summary", json_text(v->summary ? v->summary : ""), "source",
+                     json_text(v->source ? v->source : ""), "precisions", precisions, "contender",
+                     (v->flags & BE_CONTENDER) != 0, "tunable", v->block.width > 0);
+}
+
+static void print_json(const catalogue *all) {
+    json_t *workloads = json_array();
+    LIST_EACH (const catalogue_entry, entry, *all) {
+        const be_workload *w = entry->workload;
+        json_t *variants = json_array();
+        json_t *options = json_object();
+        for (const be_variant *const *v = w->variants; *v; v++)
+            json_array_append_new(variants, variant_json(w, *v));
+        for (const be_option *option = w->options; option && option->name; option++)
+            json_object_set_new(options, option->name, json_text(option->value));
+        json_array_append_new(workloads,
+                              json_pack("{ss so so so so so}", "name", w->name, "summary",
+                                        json_text(w->summary ? w->summary : ""), "size_name",
+                                        json_text(w->size_name), "unit", json_text(w->unit),
+                                        "options", options, "variants", variants));
+    }
+    json_t *named = json_array();
+    for (const preset *p = presets; p->name; p++)
+        json_array_append_new(named, json_pack("{ss ss ss}", "name", p->name, "summary", p->summary,
+                                               "duration", p->duration));
+    json_t *document = json_pack("{so so}", "workloads", workloads, "presets", named);
+    json_print(stdout, document);
+    json_decref(document);
+}
+
+static void print_text(const catalogue *all) {
+    enum { NAME_COLUMNS = 25 };
+    LIST_EACH (const catalogue_entry, entry, *all) {
+        const be_workload *w = entry->workload;
+        print_heading(stdout, "%s: %s", w->name, w->summary ? w->summary : "");
+        for (const be_variant *const *v = w->variants; *v; v++) {
+            variant_label label;
+            TEXT_SET(label.text, "%s/%s", backend_names[(*v)->backend], name_of(*v));
+            print_paragraph(stdout, 2, NAME_COLUMNS + 3, "%-*s %s (%s)", NAME_COLUMNS, label.text,
+                            (*v)->summary ? (*v)->summary : "", (*v)->source ? (*v)->source : "");
+        }
+        putchar('\n');
+    }
+    print_heading(stdout, "Presets");
+    for (const preset *p = presets; p->name; p++)
+        print_paragraph(stdout, 2, 16, "%-13s %s; %s", p->name, p->summary, p->duration);
+}
+
+static be_status run(const arguments *given, be_error *error) {
+    text_list plugins = {0};
+    catalogue all = {0};
+    crew c;
+    TRY(crew_open(&c, error));
+    LIST_EACH (const given_flag, f, given->flags)
+        if (strcmp(f->name, "plugin") == 0)
+            LIST_PUSH(plugins, f->value);
+    const be_status status = catalogue_load(&c, &plugins, &all, error);
+    crew_close(&c);
+    if (status == BE_OK)
+        (given->json ? print_json : print_text)(&all);
+    free(plugins.items);
+    free(all.items);
+    return status;
+}
+
+const command list_command = {
+    .name = "list",
+    .usage = "[OPTIONS]",
+    .summary = "Show the workloads, their variants and the presets",
+    .examples = "list",
+    .flags = {(const flag[]){{"plugin", "PATH", "add your own workload", .repeats = true}, {0}}},
+    .run = run,
+};

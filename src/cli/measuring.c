@@ -1,0 +1,112 @@
+#include "cli/measuring.h"
+
+#include <string.h>
+
+#include "core/clock.h"
+#include "report/numbers.h"
+#include "report/style.h"
+#include "results/document.h"
+
+const flag measuring_flags[] = {
+    {"backend", "LIST", .help = "serial, openmp, opencl, cuda, blas, mpi"},
+    {"device", "LIST", .help = "cpu, cuda:0, opencl:0, ..."},
+    {"variant", "LIST", .help = "such as tuned or cuda/plain; `breakeven list` has them all"},
+    {"precision", "LIST", .help = "f32, f64"},
+    {"size", "LIST", .help = "exactly these sizes, such as 512,4096 or 32M or 1GiB"},
+    {"input", "FILE", "your own matrix, mesh or terrain; twice for A and B", .repeats = true},
+    {"plugin", "PATH", "add your own workload", .repeats = true},
+    {"timeout", "SECONDS", .help = "the limit for one case (120)"},
+    {"label", "TEXT", .help = "a name for this run in the history"},
+    {"no-save", .help = "write nothing to the history or the profile"},
+    {0},
+};
+
+be_status measuring_options(const arguments *given, word *workloads, run_options *options,
+                            be_error *error) {
+    *workloads = (word){""};
+    LIST_EACH (const char *, name, given->words)
+        TEXT_APPEND(workloads->text, "%s%s", name > given->words.items ? "," : "", *name);
+    *options = (run_options){.workloads = given->words.count ? workloads->text : NULL,
+                             .backends = argument(given, "backend"),
+                             .devices = argument(given, "device"),
+                             .variants = argument(given, "variant"),
+                             .precisions = argument(given, "precision"),
+                             .sizes = argument(given, "size"),
+                             .label = argument(given, "label")};
+    LIST_EACH (const given_flag, f, given->flags) {
+        if (strcmp(f->name, "input") == 0)
+            LIST_PUSH(options->inputs, f->value);
+        if (strcmp(f->name, "plugin") == 0)
+            LIST_PUSH(options->plugins, f->value);
+    }
+    LIST_EACH (const given_flag, f, given->others)
+        LIST_PUSH(options->workload_options, (named_value){f->name, f->value});
+    if (options->label && strlen(options->label) >= LABEL_BYTES)
+        return BE_FAIL(error, BE_BAD_INPUT, "--label may have %d bytes", LABEL_BYTES - 1);
+    TRY(argument_real(given, "timeout", 0.001, 1e7, &options->timeout, error));
+    const char *name = argument(given, "preset");
+    return preset_find(name ? name : "default", &options->preset, error);
+}
+
+struct run_view {
+    const preset *preset;
+    double start;
+    bool announced;
+    char last_line[128];
+};
+
+static void begun(const run_listener *self, record *r) {
+    struct run_view *view = self->view;
+    if (!view->announced && (r->run.swept || view->preset->study))
+        fprintf(stderr, "Preset %s: this takes %s.\n", view->preset->name, view->preset->duration);
+    view->announced = true;
+}
+
+/* A terminal gets one line that changes; a log gets a line for each workload and precision. */
+static void starting(const run_listener *self, const result *next) {
+    struct run_view *view = self->view;
+    char line[sizeof view->last_line];
+    char status[256];
+    TEXT_SET(line, "%s %s", next->workload, precision_names[next->precision]);
+    TEXT_SET(status, "%4.0f s  %s, %s, %s", clock_now() - view->start, line,
+             size_text(next->size_name, "=", next->size).text, result_label(next).text);
+    if (!print_status(status) && strcmp(line, view->last_line) != 0)
+        fprintf(stderr, "%4.0f s  %s\n", clock_now() - view->start, line);
+    TEXT_SET(view->last_line, "%s", line);
+}
+
+static void measured(const run_listener *self, const record *r, const result *done) {
+    (void)self, (void)r, (void)done;
+}
+
+be_status measuring_run(const arguments *given, const run_options *options, record *r,
+                        be_error *error) {
+    (void)given;
+    struct run_view view = {.preset = options->preset, .start = clock_now()};
+    const run_listener listener = {&view, begun, starting, measured};
+    *r = (record){0};
+    const be_status status = run_benchmark(options, &listener, r, error);
+    print_status(NULL);
+    return status;
+}
+
+void print_record_json(const record *r) {
+    json_t *document = record_to_json(r);
+    json_print(stdout, document);
+    json_decref(document);
+}
+
+be_status require_all_right(const record *r, be_error *error) {
+    size_t wrong = 0;
+    size_t failed = 0;
+    for (size_t i = 0; i < r->probes.count + r->results.count; i++) {
+        const result *x = record_any_result(r, i);
+        wrong += x->status == RESULT_WRONG;
+        failed += x->status == RESULT_FAILED;
+        if (i < r->probes.count && (x->status == RESULT_WRONG || x->status == RESULT_FAILED))
+            print_warning("the probe %s %s: %s", x->workload, result_label(x).text, x->reason);
+    }
+    return wrong + failed ? BE_FAIL(error, BE_WRONG,
+                                    "results that are wrong: %zu; that failed: %zu", wrong, failed)
+                          : BE_OK;
+}

@@ -1,0 +1,84 @@
+#include <string.h>
+
+#include "api/profile.h"
+#include "cli/commands.h"
+#include "cli/measuring.h"
+#include "formats/output.h"
+#include "report/terminal.h"
+
+static const flag flags[] = {
+    {"preset", "NAME", .help = "quick, default, full, or another of `breakeven list`"},
+    {"threads", "LIST", .help = "such as 1,2,4, for a scaling table"},
+    {"block", "WxH", .help = "the launch shape, for variants that have one"},
+    {"blas", "NAME=PATH", "add a BLAS library", .repeats = true},
+    {"starts", "N", .help = "sample each case in N fresh processes, for `compare`"},
+    {"trace", "FILE.csv", .help = "write a line for each launch and copy"},
+    {"fail-on", "SEVERITY", .help = "exit with status 1 on a finding: info, warning or error"},
+    {"verbose", .help = "show every row, and where its time goes"},
+    {0},
+};
+
+static be_status read_flags(const arguments *given, run_options *options, be_error *error) {
+    options->threads = argument(given, "threads");
+    options->trace = argument(given, "trace");
+    LIST_EACH (const given_flag, f, given->flags)
+        if (strcmp(f->name, "blas") == 0)
+            LIST_PUSH(options->libraries, f->value);
+    const char *block = argument(given, "block");
+    if (block && !block_parse(block, LIST_ADD(options->blocks)))
+        return BE_FAIL(error, BE_BAD_INPUT, "--block: '%s' is not a shape such as 32x8", block);
+    int64_t starts = 0;
+    TRY(argument_count(given, "starts", 100, &starts, error));
+    options->starts = (int)starts;
+    if (options->trace)
+        TRY(output_check_path(options->trace, options->inputs.items, (int)options->inputs.count,
+                              error));
+    return BE_OK;
+}
+
+static be_status show(const arguments *given, const record *r, int fail_on, be_error *error) {
+    if (given->json)
+        print_record_json(r);
+    else
+        print_record(stdout, r, argument(given, "verbose") != NULL);
+    fflush(stdout);
+    TRY(require_all_right(r, error));
+    LIST_EACH (const finding, f, r->findings)
+        if (fail_on >= 0 && (int)f->severity >= fail_on)
+            return BE_FAIL(error, BE_FAILED, "finding %s: %s", f->id, f->message);
+    return BE_OK;
+}
+
+static be_status run(const arguments *given, be_error *error) {
+    int fail_on = -1;
+    TRY(argument_choice(given, "fail-on", severity_names, &fail_on, error));
+    word workloads;
+    run_options options;
+    record r = {0};
+    be_status status = measuring_options(given, &workloads, &options, error);
+    if (status == BE_OK)
+        status = read_flags(given, &options, error);
+    if (status == BE_OK)
+        status = measuring_run(given, &options, &r, error);
+    if (status == BE_OK)
+        status = show(given, &r, fail_on, error);
+    record_free(&r);
+    run_options_free(&options);
+    return status;
+}
+
+const command run_command = {
+    .name = "run",
+    .usage = "[WORKLOAD...] [OPTIONS]",
+    .summary = "Measure, check, and say from which size the GPU wins",
+    .details = "A case runs if it matches every filter. Lists are comma-separated.",
+    .examples = "run\n"
+                "run --preset quick\n"
+                "run gemm --size 1000,4000 --precision f32\n"
+                "run gemm --input A.mtx --input B.npy\n"
+                "run gemm --backend openmp --size 2000 --threads 1,2,4,8",
+    .flags = {flags, measuring_flags},
+    .most_words = ANY_NUMBER,
+    .other_flags = true,
+    .run = run,
+};

@@ -1,0 +1,88 @@
+#include "report/rows.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/verdict.h"
+
+bool same_workload(const result *a, const result *b) {
+    return strcmp(a->workload, b->workload) == 0;
+}
+
+bool same_subject(const result *a, const result *b) {
+    return same_workload(a, b) && facts_equal(&a->params, &b->params);
+}
+
+bool first_of_its_kind(const record *r, const result *x, result_relation *related) {
+    for (const result *earlier = x; earlier > r->results.items;)
+        if (related(--earlier, x))
+            return false;
+    return true;
+}
+
+#define ORDER_BY(a, b)                                                                             \
+    if ((a) != (b))                                                                                \
+    return (a) < (b) ? -1 : 1
+
+static int in_table_order(const void *left, const void *right) {
+    const result *a = *(const result *const *)left;
+    const result *b = *(const result *const *)right;
+    ORDER_BY(a->precision, b->precision);
+    ORDER_BY(a->size, b->size);
+    ORDER_BY(!backend_on_host(a->backend), !backend_on_host(b->backend));
+    ORDER_BY(a->backend, b->backend);
+    ORDER_BY(strcmp(a->device, b->device), 0);
+    ORDER_BY(b->status, a->status);
+    if (a->status == RESULT_OK && !a->probe)
+        ORDER_BY(b->kernel.median, a->kernel.median);
+    return (a > b) - (a < b);
+}
+
+result_rows rows_like(const record *r, const result *x, result_relation *related) {
+    result_rows rows = {0};
+    LIST_EACH (const result, other, r->results)
+        if (related(other, x))
+            LIST_PUSH(rows, other);
+    if (rows.items)
+        qsort(rows.items, rows.count, sizeof(const result *), in_table_order);
+    return rows;
+}
+
+const result *serial_baseline(const record *r, const result *x) {
+    const result *slowest = NULL;
+    LIST_EACH (const result, other, r->results)
+        if (other->backend == BE_SERIAL && other->status == RESULT_OK && same_problem(other, x)) {
+            if (strcmp(other->variant, "plain") == 0)
+                return other;
+            if (!slowest || other->total.median > slowest->total.median)
+                slowest = other;
+        }
+    return slowest;
+}
+
+const result *cpu_baseline(const record *r, const result *x) {
+    return fastest_result(r, x, "cpu", DATA_HOST);
+}
+
+double copy_share(const result *x) {
+    if (backend_on_host(x->backend) || x->probe || x->status != RESULT_OK)
+        return NAN;
+    return fmax(1 - x->resident.median / x->total.median, 0);
+}
+
+int64_t ladder_size(const record *r, const result *x) {
+    result_rows rows = rows_like(r, x, same_series);
+    int64_t size = x->size;
+    for (size_t first = 0, next = 0, most = 0; first < rows.count; first = next) {
+        size_t count = 0;
+        for (; next < rows.count && rows.items[next]->size == rows.items[first]->size; next++)
+            count += rows.items[next]->status != RESULT_SKIPPED;
+        if (count > 0 && count >= most) {
+            most = count;
+            size = rows.items[first]->size;
+        }
+    }
+    free(rows.items);
+    return size;
+}

@@ -1,0 +1,164 @@
+#include "report/sentences.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/numbers.h"
+
+phrase device_phrase(const system_info *system, const char *id) {
+    static const char maker[] = "NVIDIA ";
+    const device_info *device = system_device(system, id);
+    const bool opencl = strncmp(id, "opencl", strlen("opencl")) == 0;
+    phrase p;
+    if (!device) {
+        TEXT_SET(p.text, "%s", id);
+        return p;
+    }
+    const char *name =
+        device->name + (strncmp(device->name, maker, strlen(maker)) ? 0 : strlen(maker));
+    if (device->kind == DEVICE_CPU)
+        TEXT_SET(p.text, "%s", opencl ? "OpenCL on the CPU" : "the CPU");
+    else
+        TEXT_SET(p.text, "the %s%s", name, opencl ? " under OpenCL" : "");
+    LIST_EACH (const device_info, twin, system->devices)
+        if (twin != device && !strcmp(twin->name, device->name) && !strncmp(twin->id, id, 4)) {
+            TEXT_APPEND(p.text, " (%s)", id);
+            break;
+        }
+    return p;
+}
+
+phrase entrant_phrase(const record *r, const result *x) {
+    bool devices = false, threads = false, blocks = false;
+    LIST_EACH (const result, other, r->results) {
+        if (other->backend != x->backend)
+            continue;
+        const bool same_device = strcmp(other->device, x->device) == 0;
+        devices = devices || !same_device;
+        if (!same_device || strcmp(other->variant, x->variant) != 0 || !same_series(other, x))
+            continue;
+        threads = threads || other->threads != x->threads;
+        blocks = blocks || (other->block.width > 0 && (other->block.width != x->block.width ||
+                                                       other->block.height != x->block.height));
+    }
+    phrase p;
+    TEXT_SET(p.text, "%s/%s", devices ? x->device : backend_names[x->backend], x->variant);
+    if (x->ranks > 0)
+        TEXT_APPEND(p.text, " %dr", x->ranks);
+    else if (threads)
+        TEXT_APPEND(p.text, " %dt", x->threads);
+    if (blocks && x->block.width > 0)
+        TEXT_APPEND(p.text, " %dx%d", x->block.width, x->block.height);
+    return p;
+}
+
+phrase params_phrase(const result *x) {
+    phrase p;
+    TEXT_SET(p.text, "%s", x->input);
+    for (int i = 0; i < x->params.count; i++) {
+        const be_fact *fact = &x->params.items[i];
+        if (fact->value[0] && strcmp(fact->name, "input_hash") != 0)
+            TEXT_APPEND(p.text, "%s%s = %s", p.text[0] ? ", " : "", fact->name, fact->value);
+    }
+    return p;
+}
+
+bool verdict_set_at(const record *r, const verdict *first, verdict_set *set) {
+    *set = (verdict_set){.any = first};
+    LIST_EACH (const verdict, v, r->verdicts) {
+        if (v->precision != first->precision || strcmp(v->workload, first->workload) != 0 ||
+            strcmp(v->device, first->device) != 0 || !facts_equal(&v->params, &first->params))
+            continue;
+        if (v < first)
+            return false;
+        set->by_data[v->data] = v;
+    }
+    LIST_EACH (const result, x, r->results)
+        if (strcmp(x->workload, first->workload) == 0 && facts_equal(&x->params, &first->params))
+            set->sample = x;
+    return set->sample != NULL;
+}
+
+int64_t break_even_size(size_range between) {
+    const double middle = sqrt((double)between.low * (double)between.high);
+    const double step = pow(10, fmax(floor(log10(middle)) - 1, 0));
+    return middle >= 1 ? llround(step * round(middle / step)) : between.high;
+}
+
+/* How the device fares, to follow its name. */
+static phrase outcome_phrase(const verdict *v, const char *size_name, bool repeats_wins) {
+    static const double WIDE_BRACKET = 1.6;
+    const bool one_size = v->measured.low == v->measured.high;
+    const char *wins = repeats_wins ? "" : "wins ";
+    phrase p;
+    if (v->outcome == OUTCOME_FROM &&
+        (double)v->between.high > WIDE_BRACKET * (double)v->between.low)
+        TEXT_SET(p.text, "%sfrom %s (not yet at %s)", wins,
+                 size_text(size_name, "=", v->between.high).text,
+                 size_text(size_name, NULL, v->between.low).text);
+    else if (v->outcome == OUTCOME_FROM)
+        TEXT_SET(p.text, "%sfrom %s", wins,
+                 size_text(size_name, "≈", break_even_size(v->between)).text);
+    else if (v->outcome == OUTCOME_ALWAYS)
+        TEXT_SET(p.text, "%s%s", one_size ? "wins" : wins, one_size ? "" : "at every size");
+    else if (v->outcome == OUTCOME_NEVER)
+        TEXT_SET(p.text, "%s", one_size ? "loses" : "never wins");
+    else
+        TEXT_SET(p.text, "%s", one_size ? "ties" : "has no lasting lead");
+    return p;
+}
+
+static bool is_win(const verdict *v) {
+    return v->outcome == OUTCOME_FROM || v->outcome == OUTCOME_ALWAYS;
+}
+
+phrase verdict_headline(const record *r, const verdict_set *set) {
+    const char *size_name = set->sample->size_name;
+    const verdict *host = set->by_data[DATA_HOST];
+    const verdict *resident = set->by_data[DATA_RESIDENT];
+    phrase p = device_phrase(&r->system, set->any->device);
+    const phrase first = outcome_phrase(host ? host : set->any, size_name, false);
+    TEXT_APPEND(p.text, " %s", first.text);
+    if (host && resident &&
+        strcmp(first.text, outcome_phrase(resident, size_name, false).text) == 0) {
+        TEXT_APPEND(p.text, ", with or without the copies");
+        return p;
+    }
+    TEXT_APPEND(p.text, "%s", host ? " with copies counted" : "");
+    if (host && resident)
+        TEXT_APPEND(p.text, ", %s%s", is_win(host) == is_win(resident) ? "" : "but ",
+                    outcome_phrase(resident, size_name, is_win(host)).text);
+    TEXT_APPEND(p.text, "%s", resident ? " with data already there" : "");
+    return p;
+}
+
+phrase verdict_details(const verdict_set *set) {
+    const char *size_name = set->sample->size_name;
+    const verdict *v = set->by_data[DATA_HOST] ? set->by_data[DATA_HOST] : set->any;
+    const verdict *resident = set->by_data[DATA_RESIDENT];
+    const verdict *once = set->by_data[DATA_ONE_SHOT];
+    phrase p = {""};
+    if (once && (is_win(v) || is_win(once)))
+        TEXT_APPEND(p.text, "For a single call, start-up included, it %s. ",
+                    outcome_phrase(once, size_name, false).text);
+    if (resident && resident->payback_calls > 0)
+        TEXT_APPEND(p.text, "At %s, %s calls on resident data pay back the copies. ",
+                    size_text(size_name, "=", resident->payback_size).text,
+                    count_text(resident->payback_calls).text);
+    if (v->measured.low < v->measured.high)
+        TEXT_APPEND(p.text, "Measured from %s to %s, where ",
+                    size_text(size_name, "=", v->measured.low).text,
+                    size_text(size_name, NULL, v->measured.high).text);
+    else if (v->measured.high > 0)
+        TEXT_APPEND(p.text, "At %s, ", size_text(size_name, "=", v->measured.high).text);
+    if (v->speedup >= 1)
+        TEXT_APPEND(p.text, "%s is %s as fast as %s with its copies.", v->device_variant,
+                    ratio_text(v->speedup).text, v->cpu_variant);
+    else if (v->speedup > 0)
+        TEXT_APPEND(p.text, "%s with its copies takes %s as long as %s.", v->device_variant,
+                    ratio_text(1 / v->speedup).text, v->cpu_variant);
+    if (v->partial)
+        TEXT_APPEND(p.text, " Partial: %s.",
+                    v->partial_reason[0] ? v->partial_reason : "a contender is absent");
+    return p;
+}

@@ -1,0 +1,38 @@
+/* Verdicts and names in plain words, for every view. */
+#ifndef REPORT_SENTENCES_H
+#define REPORT_SENTENCES_H
+
+#include "results/record.h"
+
+typedef struct phrase {
+    char text[768];
+} phrase;
+
+/* "the H200", "the H200 under OpenCL", "OpenCL on the CPU". */
+phrase device_phrase(const system_info *system, const char *id);
+
+/* "cuda/tuned", with whatever tells it from its like in the record: "cuda:1/tuned 32x8". */
+phrase entrant_phrase(const record *r, const result *x);
+
+/* The user's files, or the params, such as "c = 0.3+0.5i, iterations = 10000"; may be "". */
+phrase params_phrase(const result *x);
+
+/* The verdicts on one series and device, by their kind of data; NULL for one that is absent. */
+typedef struct verdict_set {
+    const verdict *by_data[DATA_KINDS];
+    const verdict *any;
+    const result *sample; /* of the series */
+} verdict_set;
+
+/* False unless `first` is the record's first verdict of its set. */
+bool verdict_set_at(const record *r, const verdict *first, verdict_set *set);
+
+/* "the H200 wins from n ≈ 400 with copies counted, from n ≈ 100 with data already there". */
+phrase verdict_headline(const record *r, const verdict_set *set);
+/* Sentences on a single call, the measured range, the two variants, the payback, what is absent. */
+phrase verdict_details(const verdict_set *set);
+
+/* The size to quote for a bracket: its geometric middle, to two digits. */
+int64_t break_even_size(size_range between);
+
+#endif

@@ -1,0 +1,167 @@
+#include "report/workload_view.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/verdict.h"
+#include "report/numbers.h"
+#include "report/rows.h"
+#include "report/sentences.h"
+#include "report/style.h"
+#include "report/table.h"
+
+/* The largest size at which the device and the CPU both have a result, or else the device. */
+static int64_t top_size(const record *r, const result *x) {
+    int64_t alone = 0;
+    int64_t compared = 0;
+    LIST_EACH (const result, other, r->results)
+        if (other->status == RESULT_OK && same_series(other, x)) {
+            alone = MAX(alone, other->size);
+            if (other->size > compared && !backend_on_host(other->backend) &&
+                cpu_baseline(r, other))
+                compared = other->size;
+        }
+    return compared ? compared : alone;
+}
+
+/* Of a sweep: the ladder, the fastest at the largest size, and whatever went wrong. */
+static bool is_shown(const record *r, const result *x, view_detail detail, size_range sizes) {
+    if (detail == DETAIL_FULL || !r->run.swept || x->status == RESULT_WRONG ||
+        x->status == RESULT_FAILED)
+        return true;
+    const bool fastest = x == fastest_result(r, x, x->device, DATA_HOST);
+    if (x->size == sizes.low)
+        return detail == DETAIL_NORMAL || fastest || x == serial_baseline(r, x);
+    return x->size == sizes.high && (detail == DETAIL_BRIEF ? fastest : x->status == RESULT_OK);
+}
+
+static void add_row(table *t, const record *r, const result *x) {
+    table_add(t, " %s", entrant_phrase(r, x).text);
+    if (x->status != RESULT_OK) {
+        table_span(t, "%s: %s",
+                   x->status == RESULT_SKIPPED ? "skipped"
+                   : x->status == RESULT_WRONG ? "WRONG"
+                                               : "FAILED",
+                   x->reason);
+        return;
+    }
+    const result *serial = serial_baseline(r, x);
+    const result *cpu = cpu_baseline(r, x);
+    table_add(t, "%s%s", x->noisy ? "~" : "", seconds_text(x->total.median).text);
+    table_text(t, rate_text(x->rate, x->unit).text);
+    table_text(t, percent_text(x->of_ceiling).text);
+    table_text(t, ratio_text(serial ? serial->total.median / x->total.median : NAN).text);
+    table_text(t, ratio_text(cpu ? cpu->total.median / x->total.median : NAN).text);
+    table_text(t, error_text(x->error).text);
+    table_text(t, percent_text(copy_share(x)).text);
+}
+
+static void add_problem_title(table *t, const result *x, const result **last) {
+    if (!*last || !same_problem(*last, x))
+        table_span(t, "%s, %s", precision_names[x->precision],
+                   size_text(x->size_name, "=", x->size).text);
+    *last = x;
+}
+
+static void print_times(FILE *file, const record *r, const result_rows *rows, view_detail detail) {
+    table t = table_with("lrrrrrrr", "|time|kernel rate|peak|serial|best CPU|error|copies");
+    const result *last = NULL;
+    size_range sizes = {0, 0};
+    for (size_t i = 0; i < rows->count; i++) {
+        const result *x = rows->items[i];
+        if (i == 0 || x->precision != rows->items[i - 1]->precision)
+            sizes = (size_range){ladder_size(r, x), top_size(r, x)};
+        if (!is_shown(r, x, detail, sizes))
+            continue;
+        add_problem_title(&t, x, &last);
+        add_row(&t, r, x);
+    }
+    table_print(&t, file);
+}
+
+static void add_facts(table *t, const be_facts *facts, bool seconds) {
+    char line[256] = "";
+    for (int i = 0; i < facts->count; i++)
+        TEXT_APPEND(line, "%s%s %s", i ? ", " : "", facts->items[i].name,
+                    seconds ? seconds_text(strtod(facts->items[i].value, NULL)).text
+                            : facts->items[i].value);
+    if (line[0])
+        table_span(t, "   %s", line);
+}
+
+static void print_splits(FILE *file, const record *r, const result_rows *rows) {
+    table t =
+        table_with("lrrrrrr", "where the time goes|alloc|upload|kernel|download|overlap|start-up");
+    const result *last = NULL;
+    LIST_EACH (const result *const, row, *rows) {
+        const result *x = *row;
+        const bool copies = !backend_on_host(x->backend);
+        if (x->status != RESULT_OK)
+            continue;
+        add_problem_title(&t, x, &last);
+        table_add(&t, " %s", entrant_phrase(r, x).text);
+        table_text(&t, seconds_text(copies ? x->split.alloc : NAN).text);
+        table_text(&t, seconds_text(copies ? x->split.upload : NAN).text);
+        table_text(&t, seconds_text(copies ? x->split.kernel : x->kernel.median).text);
+        table_text(&t, seconds_text(copies ? x->split.download : NAN).text);
+        table_text(&t, seconds_text(copies ? x->split.overlap : NAN).text);
+        table_text(&t, seconds_text(result_seconds(x, DATA_ONE_SHOT) - x->total.median).text);
+        add_facts(&t, &x->phases, true);
+        add_facts(&t, &x->metrics, false);
+    }
+    if (last)
+        fputc('\n', file);
+    table_print(&t, file);
+}
+
+void print_workload(FILE *file, const record *r, const result *sample, view_detail detail) {
+    result_rows rows = rows_like(r, sample, same_subject);
+    print_times(file, r, &rows, detail);
+    if (detail == DETAIL_FULL)
+        print_splits(file, r, &rows);
+    free(rows.items);
+}
+
+static bool same_probe(const result *a, const result *b) {
+    return same_series(a, b) && same_entrant(a, b);
+}
+
+/* A probe's row at the largest size that it reached; with more detail, at every size. */
+void print_probe(FILE *file, const record *r, const result *sample, view_detail detail) {
+    table t = table_with("llrrrr", "||size|time|rate|peak");
+    LIST_EACH (const result, first, r->results) {
+        if (!same_subject(first, sample) || !first_of_its_kind(r, first, same_probe))
+            continue;
+        result_rows rows = rows_like(r, first, same_probe);
+        const result *largest = rows.items[0];
+        LIST_EACH (const result *const, x, rows)
+            largest = (*x)->status == RESULT_OK ? *x : largest;
+        LIST_EACH (const result *const, row, rows) {
+            const result *x = *row;
+            const bool faulty = x->status == RESULT_WRONG || x->status == RESULT_FAILED;
+            const bool brief = x == largest && (x->contender || x->size == 1 || rows.count > 1);
+            const bool normal = x == largest || x->status == RESULT_OK;
+            if (!(faulty || !r->run.swept || (detail == DETAIL_BRIEF ? brief : normal) ||
+                  detail == DETAIL_FULL))
+                continue;
+            table_text(&t, entrant_phrase(r, x).text);
+            table_text(&t, strcmp(x->unit, "FLOP/s") == 0 || strcmp(x->workload, "memory") == 0
+                               ? precision_names[x->precision]
+                               : "");
+            table_text(&t, strcmp(x->unit, "B/s") == 0 ? size_text(x->size_name, NULL, x->size).text
+                                                       : "");
+            if (x->status != RESULT_OK) {
+                table_span(&t, "%s: %s", result_status_names[x->status], x->reason);
+                continue;
+            }
+            const bool per_call = strcmp(x->unit, "calls/s") == 0;
+            table_add(&t, "%s%s", x->noisy ? "~" : "",
+                      seconds_text(per_call ? 1 / x->rate : x->kernel.median).text);
+            table_text(&t, per_call ? "" : rate_text(x->rate, x->unit).text);
+            table_text(&t, percent_text(x->of_ceiling).text);
+        }
+        free(rows.items);
+    }
+    table_print(&t, file);
+}

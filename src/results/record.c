@@ -1,0 +1,88 @@
+#include "results/record.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/text.h"
+#include "results/document.h"
+
+const char *const result_status_names[] = {"ok", "wrong", "failed", "skipped", NULL};
+const char *const severity_names[] = {"info", "warning", "error", NULL};
+
+/* An interval wider than this share of its median marks the result as noisy. */
+static const double NOISY_SPREAD = 0.25;
+
+result result_blank(void) {
+    result r = {0};
+    fields_blank(result_fields, &r);
+    return r;
+}
+
+void result_free(result *r) {
+    fields_free(result_fields, r);
+}
+
+void record_free(record *r) {
+    fields_free(record_fields, r);
+}
+
+void result_summarise(result *r) {
+    timing *const timings[] = {&r->kernel, &r->resident, &r->total};
+    for (size_t i = 0; i < COUNT_OF(timings); i++)
+        (r->status == RESULT_OK ? timing_summarise : timing_clear)(timings[i]);
+    r->rate = r->kernel.median > 0 ? r->work / r->kernel.median : NAN;
+    r->noisy = timing_spread(&r->kernel) > NOISY_SPREAD || timing_spread(&r->total) > NOISY_SPREAD;
+    time_split *s = &r->split;
+    const double saved = s->alloc + s->upload + s->kernel + s->download - r->total.median;
+    s->overlap = saved < 0 ? 0 : saved;
+}
+
+/* "1e4" and "10000" are one value, which JSON may spell either way. */
+static bool same_value(const char *a, const char *b) {
+    if (strcmp(a, b) == 0)
+        return true;
+    char *a_end = NULL;
+    char *b_end = NULL;
+    const bool equal = strtod(a, &a_end) == strtod(b, &b_end);
+    return equal && a_end != a && b_end != b && !*a_end && !*b_end;
+}
+
+bool facts_equal(const be_facts *a, const be_facts *b) {
+    if (a->count != b->count)
+        return false;
+    for (int i = 0; i < a->count; i++) {
+        const char *other = facts_find(b, a->items[i].name);
+        if (!other || !same_value(a->items[i].value, other))
+            return false;
+    }
+    return true;
+}
+
+bool same_series(const result *a, const result *b) {
+    return a->precision == b->precision && a->revision == b->revision &&
+           strcmp(a->workload, b->workload) == 0 && facts_equal(&a->params, &b->params);
+}
+
+bool same_problem(const result *a, const result *b) {
+    return a->size == b->size && same_series(a, b);
+}
+
+bool same_entrant(const result *a, const result *b) {
+    return a->backend == b->backend && a->threads == b->threads && a->ranks == b->ranks &&
+           a->block.width == b->block.width && a->block.height == b->block.height &&
+           strcmp(a->variant, b->variant) == 0 && strcmp(a->device, b->device) == 0;
+}
+
+variant_label result_label(const result *r) {
+    variant_label label;
+    TEXT_SET(label.text, "%s/%s", backend_names[r->backend], r->variant);
+    return label;
+}
+
+const device_info *system_device(const system_info *system, const char *id) {
+    LIST_EACH (const device_info, device, system->devices)
+        if (strcmp(device->id, id) == 0)
+            return device;
+    return NULL;
+}

@@ -1,0 +1,180 @@
+/* The record of a run. Every view renders this, live or from the history.
+ * Times are seconds. A real that is not known is NaN; any other unknown is 0 or "". */
+#ifndef RESULTS_RECORD_H
+#define RESULTS_RECORD_H
+
+#include "core/names.h"
+#include "devices/info.h"
+#include "results/list.h"
+#include "results/timing.h"
+
+enum { RECORD_FORMAT = 1, NAME_BYTES = 48, LABEL_BYTES = 512 };
+
+typedef enum result_status { RESULT_OK, RESULT_WRONG, RESULT_FAILED, RESULT_SKIPPED } result_status;
+extern const char *const result_status_names[];
+
+/* Where `total` goes: the four steps timed one after the other, less what overlaps. */
+typedef struct time_split {
+    double alloc, upload, kernel, download, overlap;
+} time_split;
+
+/* Costs that are paid once. */
+typedef struct startup {
+    double context;   /* opening the device */
+    double first_use; /* loading or compiling the variant */
+    double setup;     /* this problem's tables, and the first allocation of its arrays */
+} startup;
+
+typedef struct result {
+    /* The case */
+    char workload[NAME_BYTES];
+    int revision;
+    be_facts params;
+    int64_t size;
+    be_precision precision;
+    be_backend backend;
+    char device[24];
+    char variant[NAME_BYTES];
+    int threads, ranks;
+    be_block block;
+
+    /* What it is */
+    char size_name[NAME_BYTES], unit[NAME_BYTES];
+    char input[256]; /* the user's files */
+    bool probe, contender;
+    double work, flops, traffic;
+    int tensor_products;
+    be_facts settings;
+
+    /* What came of it */
+    result_status status;
+    char reason[512];
+    double error;
+    be_facts metrics;
+    timing kernel, resident, total;
+    int starts; /* how many worker processes the samples came from */
+    bool noisy;
+    time_split split;
+    startup startup;
+    be_facts phases;
+    int registers;
+    double occupancy;
+    double rate;
+    double of_ceiling;
+    char ceiling[NAME_BYTES];
+} result;
+
+typedef enum verdict_data { DATA_RESIDENT, DATA_HOST, DATA_ONE_SHOT, DATA_KINDS } verdict_data;
+typedef enum outcome { OUTCOME_FROM, OUTCOME_ALWAYS, OUTCOME_NEVER, OUTCOME_UNCLEAR } outcome;
+
+typedef struct size_range {
+    int64_t low, high;
+} size_range;
+
+typedef struct verdict {
+    char workload[NAME_BYTES];
+    be_facts params;
+    be_precision precision;
+    char device[24];
+    verdict_data data;
+    outcome outcome;
+    size_range between;  /* OUTCOME_FROM: the last size without a win, and the next */
+    size_range measured; /* the sizes at which both sides have a right result */
+    bool partial;
+    char partial_reason[160];
+    /* At measured.high: the fastest on each side, as "cuda/tuned", and CPU time / device time. */
+    char device_variant[2 * NAME_BYTES], cpu_variant[2 * NAME_BYTES];
+    double speedup;
+    /* Where resident data wins and host data does not: the calls that pay back one round of
+     * copies, at the largest size at which that is so. */
+    int64_t payback_calls, payback_size;
+} verdict;
+
+typedef enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR } severity;
+extern const char *const severity_names[];
+
+typedef struct finding {
+    char id[NAME_BYTES];
+    severity severity;
+    char device[24];
+    char message[256], evidence[512], advice[512];
+} finding;
+
+/* A back end or library that this machine lacks. */
+typedef struct missing_part {
+    char name[NAME_BYTES];
+    char reason[512], advice[256];
+} missing_part;
+
+typedef struct library_info {
+    char name[NAME_BYTES];
+    char path[1024];
+} library_info;
+
+typedef struct system_info {
+    char host[128], os[256], compiler[128];
+    be_facts settings; /* of the environment and the kernel, where they affect speed */
+    LIST(device_info) devices;
+    LIST(library_info) libraries;
+    LIST(missing_part) missing;
+} system_info;
+
+/* A contender that a filter kept out of the run. */
+typedef struct left_out {
+    char workload[NAME_BYTES], device[24], variant[2 * NAME_BYTES];
+} left_out;
+
+typedef struct run_info {
+    int64_t id; /* in the history; 0 if not saved */
+    char uuid[40];
+    char label[LABEL_BYTES];
+    char started[32];
+    double seconds;
+    bool complete;
+    char version[32], preset[NAME_BYTES];
+    bool swept; /* the sizes were the program's choice */
+    LIST(left_out) left_out;
+} run_info;
+
+typedef struct record {
+    int format;
+    run_info run;
+    system_info system;
+    LIST(result) probes; /* the short runs that give the ceilings */
+    LIST(result) results;
+    LIST(verdict) verdicts;
+    LIST(finding) findings;
+} record;
+
+/* With every real that has yet to be measured set to NaN. */
+result result_blank(void);
+void result_free(result *r);
+void record_free(record *r);
+
+/* Number i of the probes followed by the results. */
+static inline const result *record_any_result(const record *r, size_t i) {
+    return i < r->probes.count ? &r->probes.items[i] : &r->results.items[i - r->probes.count];
+}
+
+/* Sets the intervals, the rate and `noisy` from the samples. Only a right result keeps any. */
+void result_summarise(result *r);
+
+bool facts_equal(const be_facts *a, const be_facts *b);
+
+/* The same workload, revision, params and precision. */
+bool same_series(const result *a, const result *b);
+/* The same series and size. */
+bool same_problem(const result *a, const result *b);
+/* The same back end, device, variant, threads, ranks and launch shape. */
+bool same_entrant(const result *a, const result *b);
+
+/* "cuda/tuned" */
+typedef struct variant_label {
+    char text[2 * NAME_BYTES];
+} variant_label;
+variant_label result_label(const result *r);
+
+/* NULL if the system has none of that id. */
+const device_info *system_device(const system_info *system, const char *id);
+
+#endif

@@ -1,0 +1,74 @@
+#include "results/timing.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/text.h"
+
+/* No clock is good for more than six digits, and the record stays short. */
+static double rounded(double seconds) {
+    char text[32];
+    TEXT_SET(text, "%.6g", seconds);
+    return strtod(text, NULL);
+}
+
+void timing_add_block(timing *t, const double *samples, int count) {
+    for (int i = 0; i < count; i++)
+        LIST_PUSH(t->samples, rounded(samples[i]));
+    if (count > 0)
+        LIST_PUSH(t->blocks, count);
+}
+
+static int ascending(const void *a, const void *b) {
+    const double x = *(const double *)a;
+    const double y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double median_of(double *values, size_t count) {
+    if (count == 0)
+        return NAN;
+    qsort(values, count, sizeof *values, ascending);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+/* The number of samples under the true median is Binomial(n, 1/2), whatever their distribution.
+ * So the k-th smallest and largest enclose it with 95% for the largest k with P(X < k) <= 2.5%. */
+static size_t interval_rank(size_t n) {
+    double log_mass = -(double)n * M_LN2;
+    double below = 0;
+    size_t k = 0;
+    for (; (below += exp(log_mass)) <= 0.025; k++)
+        log_mass += log((double)(n - k) / (double)(k + 1));
+    return k;
+}
+
+void timing_summarise(timing *t) {
+    LIST(double) sorted = {0};
+    LIST_EACH (const double, sample, t->samples)
+        LIST_PUSH(sorted, *sample);
+    t->median = rounded(median_of(sorted.items, sorted.count));
+    const size_t rank = sorted.items ? interval_rank(sorted.count) : 0;
+    t->low = rank > 0 ? sorted.items[rank - 1] : NAN;
+    t->high = rank > 0 ? sorted.items[sorted.count - rank] : NAN;
+    free(sorted.items);
+}
+
+void timing_clear(timing *t) {
+    free(t->samples.items);
+    free(t->blocks.items);
+    *t = (timing){.median = NAN, .low = NAN, .high = NAN};
+}
+
+interval timing_bounds(const timing *t) {
+    if (!isnan(t->low) && !isnan(t->high))
+        return (interval){t->low, t->high};
+    interval range = {t->median, t->median};
+    LIST_EACH (const double, sample, t->samples)
+        range = (interval){fmin(range.low, *sample), fmax(range.high, *sample)};
+    return range;
+}
+
+double timing_spread(const timing *t) {
+    return (t->high - t->low) / t->median;
+}
