@@ -2,19 +2,30 @@
 #define vec TYPED(vec)
 #define DOT_ROWS 4
 
-static void TYPED(pack_dots)(const gemm_call *block, void *scratch) {
-    const int64_t length = ROUND_UP(block->k, LANES);
-    const real *b = block->b;
+SHARED_FUNCTION void TYPED(transpose)(const gemm_call *block, int64_t ldb, real *transposed) {
+    const int64_t k = block->k;
     for (int64_t j = 0; j < block->n; j++) {
-        real *column = (real *)scratch + j * length;
-        if (length > 0)
-            TYPED(vec_store)(column + length - LANES, (vec){0});
-        for (int64_t p = 0; p < block->k; p++)
-            column[p] = b[p * block->ldb + j];
+        const real *restrict b = (const real *)block->b + j;
+        real *restrict column = transposed + j * ROUND_UP(k, LANES);
+        for (int64_t p = 0; p < k; p++)
+            column[p] = b[p * ldb];
     }
 }
 
-/* Adds by halves, so that the chain of additions is short. */
+/* A B whose rows are one element apart is a single column, and serves as it is. Other short strides
+ * are spelt out, so that the compiler can pick the columns out of whole vectors. */
+static void TYPED(pack_dots)(const gemm_call *block, void *scratch) {
+    if (block->ldb == 2)
+        TYPED(transpose)(block, 2, scratch);
+    else if (block->ldb == 3)
+        TYPED(transpose)(block, 3, scratch);
+    else if (block->ldb == 4)
+        TYPED(transpose)(block, 4, scratch);
+    else if (block->ldb > 1)
+        TYPED(transpose)(block, block->ldb, scratch);
+}
+
+/* Adds 16 bytes at a time first, so that few additions are scalar. */
 SHARED_FUNCTION real TYPED(sum_of_lanes)(vec terms) {
     typedef real piece __attribute__((vector_size(16)));
     enum { PIECES = VECTOR_BYTES / sizeof(piece) };
@@ -38,7 +49,8 @@ SHARED_FUNCTION void TYPED(dot_step)(vec sums[DOT_ROWS][TILE_VECTORS], const rea
         const vec part = TYPED(vec_load_part)(a[r] + p, lanes);
         UNROLL_FULLY
         for (int j = 0; j < columns; j++)
-            sums[r][j] = TYPED(vec_mul_add)(part, TYPED(vec_load)(b + j * length + p), sums[r][j]);
+            sums[r][j] = TYPED(vec_mul_add)(part, TYPED(vec_load_part)(b + j * length + p, lanes),
+                                            sums[r][j]);
     }
 }
 
@@ -73,12 +85,13 @@ SHARED_FUNCTION void TYPED(dot_tile)(const gemm_call *block, const real *transpo
 }
 
 static void TYPED(multiply_dots)(const gemm_call *block, const void *scratch) {
+    const real *transposed = block->ldb > 1 ? scratch : block->b;
     for (int64_t i = 0; i < block->m; i += DOT_ROWS) {
         int64_t j = 0;
         for (; j + TILE_VECTORS <= block->n; j += TILE_VECTORS)
-            TYPED(dot_tile)(block, scratch, i, j, TILE_VECTORS);
+            TYPED(dot_tile)(block, transposed, i, j, TILE_VECTORS);
         for (; j < block->n; j++)
-            TYPED(dot_tile)(block, scratch, i, j, 1);
+            TYPED(dot_tile)(block, transposed, i, j, 1);
     }
 }
 

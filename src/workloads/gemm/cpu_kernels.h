@@ -23,7 +23,7 @@ typedef struct gemm_kernels {
     /* Copies B into panels of k rows and tile_columns columns, one after another. The last panel
      * may be narrower, and is padded with zeros to whole vectors. */
     gemm_method packed;
-    /* Reads B in place, but for a last panel that needs padding. */
+    /* Reads B in place. */
     gemm_method direct;
     /* Transposes B and runs its vectors along k, for a C too narrow to fill them. */
     gemm_method dots;
@@ -31,5 +31,24 @@ typedef struct gemm_kernels {
 
 ISA_DECLARE(const gemm_kernels, gemm_kernels_f32);
 ISA_DECLARE(const gemm_kernels, gemm_kernels_f64);
+
+/* What an element of C costs in `dots`, where a vector of C costs k in a tile. */
+static inline int64_t gemm_dot_cost(int64_t k, int64_t lanes) {
+    enum { SUMMING_THE_LANES = 9 };
+    return (k + k / 3) / lanes + SUMMING_THE_LANES;
+}
+
+/* The part of a call that gives `rows` by `columns` elements of C. */
+static inline gemm_call gemm_part(const gemm_call *call, int64_t row, int64_t rows, int64_t column,
+                                  int64_t columns) {
+    const int64_t element = (int64_t)precision_bytes(call->precision);
+    gemm_call part = *call;
+    part.m = rows;
+    part.n = columns;
+    part.a = (const char *)call->a + row * call->lda * element;
+    part.b = (const char *)call->b + column * element;
+    part.c = (char *)call->c + (row * call->ldc + column) * element;
+    return part;
+}
 
 #endif

@@ -1,21 +1,33 @@
 /* The methods `packed` and `direct`: the copying of B, and the loops around the micro-kernel. */
+#define tile_call TYPED(tile_call)
 
-/* Packs the columns from `first` on. It goes along the rows of B, as memory likes to be read. */
-SHARED_FUNCTION void TYPED(pack_from)(const gemm_call *block, int64_t first, real *panels) {
+/* Asks for both ends of some rows at once. The rows of a large matrix each lie on pages of their
+ * own, and a core waits for every address translation that it starts alone. */
+SHARED_FUNCTION void TYPED(touch_pages)(const real *first, int64_t stride, int rows,
+                                        int64_t length) {
+    for (int r = 0; r < rows; r++) {
+        __builtin_prefetch(first + r * stride);
+        __builtin_prefetch(first + r * stride + length - 1);
+    }
+}
+
+/* Goes along the rows of B, as memory likes to be read. */
+static void TYPED(pack_panels)(const gemm_call *block, void *scratch) {
     enum { ROWS_AHEAD = 4 };
+    real *panels = scratch;
     const int64_t k = block->k;
     const int64_t ldb = block->ldb;
-    const int64_t whole = (block->n - first) / TILE_COLUMNS * TILE_COLUMNS;
-    const int rest = (int)(block->n - first - whole);
+    const int64_t whole = block->n / TILE_COLUMNS * TILE_COLUMNS;
+    const int rest = (int)(block->n - whole);
     const int rest_width = ROUND_UP(rest, LANES);
     for (int64_t p = 0; p < k; p++) {
-        const real *row = (const real *)block->b + p * ldb + first;
+        const real *row = (const real *)block->b + p * ldb;
         for (int64_t j = 0; j < whole; j += TILE_COLUMNS) {
+            real *panel_row = panels + j * k + p * TILE_COLUMNS;
             UNROLL_FULLY
             for (int v = 0; v < TILE_COLUMNS; v += LANES) {
                 __builtin_prefetch(row + ROWS_AHEAD * ldb + j + v);
-                TYPED(vec_store)
-                (panels + j * k + p * TILE_COLUMNS + v, TYPED(vec_load)(row + j + v));
+                TYPED(vec_store)(panel_row + v, TYPED(vec_load)(row + j + v));
             }
         }
         real *last = panels + whole * k + p * rest_width;
@@ -24,31 +36,33 @@ SHARED_FUNCTION void TYPED(pack_from)(const gemm_call *block, int64_t first, rea
     }
 }
 
-/* The columns before `first_packed` are read in place. A few rows of A meet every panel in turn,
- * so C is walked along its rows, and each tile fetches one of the next rows of A. */
-SHARED_FUNCTION void TYPED(multiply_from)(const gemm_call *block, int64_t first_packed,
-                                          const real *panels, bool streaming) {
-    TYPED(tile)
-    tile = {.k = block->k,
-            .lda = block->lda,
-            .ldc = block->ldc,
-            .alpha = (real)block->alpha,
-            .beta = (real)block->beta};
+/* Computes the first n columns. A few rows of A meet every panel in turn, so C is walked along its
+ * rows, and each tile fetches a later row of A. */
+SHARED_FUNCTION void TYPED(multiply_tiles)(const gemm_call *block, int64_t n, const real *b,
+                                           bool packed) {
+    tile_call tile = {.k = block->k,
+                      .lda = block->lda,
+                      .ldc = block->ldc,
+                      .alpha = (real)block->alpha,
+                      .beta = (real)block->beta};
     for (int64_t i = 0; i < block->m; i += GEMM_TILE_ROWS) {
         const int64_t rows = MIN(block->m - i, GEMM_TILE_ROWS);
         real *c = (real *)block->c + i * tile.ldc;
         tile.a = (const real *)block->a + i * tile.lda;
-        for (int64_t j = 0; j < block->n; j += TILE_COLUMNS) {
-            const int columns = (int)MIN(block->n - j, TILE_COLUMNS);
+        if (packed) {
+            TYPED(touch_pages)(tile.a + rows * tile.lda, tile.lda, GEMM_TILE_ROWS, tile.k);
+            TYPED(touch_pages)(c + rows * tile.ldc, tile.ldc, GEMM_TILE_ROWS, n);
+        }
+        for (int64_t j = 0; j < n; j += TILE_COLUMNS) {
+            const int columns = (int)MIN(n - j, TILE_COLUMNS);
             const int vectors = CEIL_DIV(columns, LANES);
-            const bool packed = j >= first_packed;
-            tile.b = packed ? panels + (j - first_packed) * tile.k : (const real *)block->b + j;
+            tile.b = b + (packed ? j * tile.k : j);
             tile.ldb = packed ? vectors * LANES : block->ldb;
             tile.c = c + j;
             tile.last_lanes = columns - (vectors - 1) * LANES;
-            if (streaming && rows == GEMM_TILE_ROWS && vectors == TILE_VECTORS) {
+            if (packed && rows == GEMM_TILE_ROWS && vectors == TILE_VECTORS) {
                 tile.a_ahead = tile.a + (rows + MIN(j / TILE_COLUMNS, rows - 1)) * tile.lda;
-                tile.c_ahead = j + columns < block->n ? tile.c + columns : c + rows * tile.ldc;
+                tile.c_ahead = j + columns < n ? tile.c + columns : c + rows * tile.ldc;
                 TYPED(tile_streaming)(&tile);
             } else {
                 TYPED(tiles)[rows - 1][vectors - 1](&tile);
@@ -57,32 +71,41 @@ SHARED_FUNCTION void TYPED(multiply_from)(const gemm_call *block, int64_t first_
     }
 }
 
-static void TYPED(pack_all)(const gemm_call *block, void *scratch) {
-    TYPED(pack_from)(block, 0, scratch);
-}
-
 static void TYPED(multiply_packed)(const gemm_call *block, const void *scratch) {
-    TYPED(multiply_from)(block, 0, scratch, true);
+    TYPED(multiply_tiles)(block, block->n, scratch, true);
 }
 
-/* Where the panel that ends in part of a vector starts; n if there is none. */
-static int64_t TYPED(ragged_start)(int64_t n) {
-    return n % LANES == 0 ? n : n - n % TILE_COLUMNS;
+/* The columns after the last whole vector, if they are so few that `dots` does better. The rows
+ * have no say, since one packing serves any of them. */
+SHARED_FUNCTION int64_t TYPED(stray_columns)(const gemm_call *block) {
+    const int64_t rest = block->n % LANES;
+    const bool few = block->n > LANES && rest <= LANES / 4;
+    return few && gemm_dot_cost(block->k, LANES) * rest < block->k ? rest : 0;
 }
 
-static void TYPED(pack_ragged)(const gemm_call *block, void *scratch) {
-    if (block->n % LANES != 0)
-        TYPED(pack_from)(block, TYPED(ragged_start)(block->n), scratch);
+static void TYPED(pack_strays)(const gemm_call *block, void *scratch) {
+    const int64_t strays = TYPED(stray_columns)(block);
+    if (strays > 0) {
+        const gemm_call part = gemm_part(block, 0, block->m, block->n - strays, strays);
+        TYPED(pack_dots)(&part, scratch);
+    }
 }
 
 static void TYPED(multiply_direct)(const gemm_call *block, const void *scratch) {
-    TYPED(multiply_from)(block, TYPED(ragged_start)(block->n), scratch, false);
+    const int64_t strays = TYPED(stray_columns)(block);
+    TYPED(multiply_tiles)(block, block->n - strays, block->b, false);
+    if (strays > 0) {
+        const gemm_call part = gemm_part(block, 0, block->m, block->n - strays, strays);
+        TYPED(multiply_dots)(&part, scratch);
+    }
 }
 
 const gemm_kernels ISA_NAME(TYPED(gemm_kernels)) = {
     .lanes = LANES,
     .tile_columns = TILE_COLUMNS,
-    .packed = {TYPED(pack_all), TYPED(multiply_packed)},
-    .direct = {TYPED(pack_ragged), TYPED(multiply_direct)},
+    .packed = {TYPED(pack_panels), TYPED(multiply_packed)},
+    .direct = {TYPED(pack_strays), TYPED(multiply_direct)},
     .dots = {TYPED(pack_dots), TYPED(multiply_dots)},
 };
+
+#undef tile_call

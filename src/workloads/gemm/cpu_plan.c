@@ -73,10 +73,11 @@ static void choose_grid(gemm_plan *plan, const gemm_kernels *kernels, const gemm
     }
 }
 
-/* A row of C costs k steps as a tile, and n (k / lanes + summing the lanes) as dot products. */
-static bool suits_dots(const gemm_kernels *kernels, int64_t n, int64_t k) {
-    enum { SUMMING_COST = 6 };
-    return n < kernels->lanes && n * (k / kernels->lanes + SUMMING_COST) < k - k / 4;
+/* Up to four columns are transposed a vector at a time, and more an element at a time. In a tile,
+ * fewer than three rows are no quicker than three. */
+static bool suits_dots(int64_t lanes, int64_t m, int64_t n, int64_t k) {
+    const int64_t transposing = (n <= 4 ? 2 * (n - 1) * k / lanes : 2 * k) / MAX(m, 3);
+    return n < lanes && n * (gemm_dot_cost(k, lanes) + transposing) < k;
 }
 
 /* For a region of m x n. */
@@ -85,7 +86,7 @@ static void choose_blocks(gemm_plan *plan, const gemm_cpu *cpu, int64_t m, int64
     const int64_t padded = ROUND_UP(n, kernels->lanes);
     int64_t depth = (int64_t)sqrt(DEPTH_PER_WIDTH * (double)cpu->block_elements);
     plan->method = &kernels->packed;
-    if (suits_dots(kernels, n, k)) {
+    if (suits_dots(kernels->lanes, m, n, k)) {
         plan->method = &kernels->dots;
     } else if (k <= cpu->l1_elements / padded) {
         plan->method = &kernels->direct;
@@ -94,6 +95,7 @@ static void choose_blocks(gemm_plan *plan, const gemm_cpu *cpu, int64_t m, int64
         if (k > cpu->block_elements / padded)
             depth = MAX(STREAMS, cpu->l1_elements / 2 / padded);
     }
+    /* A is read only once for a single panel, and best in long runs. */
     if (padded <= kernels->tile_columns && m > FEW_ROWS)
         depth = cpu->block_elements / padded;
     plan->depth = even_part(k, depth, kernels->lanes);

@@ -1,16 +1,17 @@
 /* The micro-kernel: a tile of C, up to GEMM_TILE_ROWS rows by TILE_VECTORS vectors, is summed in
  * registers. Each step loads a row of B and broadcasts a column of A. */
 #define vec TYPED(vec)
+#define tile_call TYPED(tile_call)
 
-typedef struct TYPED(tile) {
+typedef struct tile_call {
     const real *a, *b;
     real *c;
     int64_t k, lda, ldb, ldc;
-    int last_lanes; /* of C's last vector; B's is whole */
+    int last_lanes; /* of the last vector */
     real alpha, beta;
     const real *a_ahead; /* a row of A and */
     const real *c_ahead; /* a tile of C that are needed soon */
-} TYPED(tile);
+} tile_call;
 
 typedef vec TYPED(tile_sums)[GEMM_TILE_ROWS][TILE_VECTORS];
 
@@ -28,11 +29,11 @@ SHARED_FUNCTION vec TYPED(accumulate)(vec sum, vec a, vec b) {
 }
 
 SHARED_FUNCTION void TYPED(tile_step)(TYPED(tile_sums) sums, const real *a, int64_t lda,
-                                      const real *b, int rows, int vectors) {
+                                      const real *b, int rows, int vectors, int last_lanes) {
     vec row[TILE_VECTORS];
     UNROLL_FULLY
     for (int v = 0; v < vectors; v++)
-        row[v] = TYPED(vec_load)(b + v * LANES);
+        row[v] = TYPED(vec_load_part)(b + v * LANES, v == vectors - 1 ? last_lanes : LANES);
     UNROLL_FULLY
     for (int r = 0; r < rows; r++) {
         const vec element = TYPED(vec_splat)(a[r * lda]);
@@ -42,8 +43,17 @@ SHARED_FUNCTION void TYPED(tile_step)(TYPED(tile_sums) sums, const real *a, int6
     }
 }
 
-SHARED_FUNCTION void TYPED(tile_store)(TYPED(tile_sums) sums, const TYPED(tile) * tile, int rows,
-                                       int vectors, bool add) {
+SHARED_FUNCTION void TYPED(tile_clear)(TYPED(tile_sums) sums) {
+    UNROLL_FULLY
+    for (int i = 0; i < GEMM_TILE_ROWS; i++) {
+        UNROLL_FULLY
+        for (int v = 0; v < TILE_VECTORS; v++)
+            sums[i][v] = (vec){0};
+    }
+}
+
+SHARED_FUNCTION void TYPED(tile_store)(TYPED(tile_sums) sums, const tile_call *tile, int rows,
+                                       int vectors, bool scale, bool add) {
     const vec alpha = TYPED(vec_splat)(tile->alpha);
     const vec beta = TYPED(vec_splat)(tile->beta);
     const int64_t ldc = tile->ldc;
@@ -54,7 +64,7 @@ SHARED_FUNCTION void TYPED(tile_store)(TYPED(tile_sums) sums, const TYPED(tile) 
         UNROLL_FULLY
         for (int v = 0; v < vectors; v++) {
             const int lanes = v == vectors - 1 ? last_lanes : LANES;
-            vec value = alpha * sums[r][v];
+            vec value = scale ? alpha * sums[r][v] : sums[r][v];
             if (add)
                 value = TYPED(vec_mul_add)(beta, TYPED(vec_load_part)(c + v * LANES, lanes), value);
             TYPED(vec_store_part)(c + v * LANES, value, lanes);
@@ -62,53 +72,76 @@ SHARED_FUNCTION void TYPED(tile_store)(TYPED(tile_sums) sums, const TYPED(tile) 
     }
 }
 
-/* A `streaming` tile prefetches. It asks for one line of A and one of C every few steps, because
- * a burst of misses would hold up the rows of B on their way from the second-level cache. */
-SHARED_FUNCTION void TYPED(tile_multiply)(const TYPED(tile) * tile, int rows, int vectors,
-                                          bool streaming) {
-    enum { GROUP = 4, B_AHEAD = 0, LINE = CACHE_LINE / sizeof(real) };
-    enum { C_LINES = TILE_COLUMNS / LINE + 1 };
+SHARED_FUNCTION void TYPED(tile_finish)(TYPED(tile_sums) sums, const tile_call *tile, int rows,
+                                        int vectors) {
+    if (tile->alpha == 1 && tile->beta == 0)
+        TYPED(tile_store)(sums, tile, rows, vectors, false, false);
+    else
+        TYPED(tile_store)(sums, tile, rows, vectors, true, tile->beta != 0);
+}
+
+/* A tile of full size, on a packed panel. It prefetches one line of A and one of C every few steps,
+ * because a burst of misses would hold up the rows of B on their way from the second-level cache.
+ */
+static void TYPED(tile_streaming)(const tile_call *tile) {
+    enum { GROUP = 4, LINE = CACHE_LINE * 8 / REAL_BITS, C_LINES = TILE_COLUMNS / LINE + 1 };
     TYPED(tile_sums) sums;
-    UNROLL_FULLY
-    for (int r = 0; r < rows; r++) {
-        UNROLL_FULLY
-        for (int v = 0; v < vectors; v++)
-            sums[r][v] = (vec){0};
-    }
+    TYPED(tile_clear)(sums);
     const int64_t k = tile->k;
     const int64_t lda = tile->lda;
-    const int64_t ldb = streaming ? vectors * LANES : tile->ldb;
     const real *a = tile->a;
     const real *b = tile->b;
     int64_t p = 0;
-    for (; streaming && p + GROUP <= k; p += GROUP) {
+    for (; p + GROUP <= k; p += GROUP) {
         const uint32_t line = (uint32_t)p / GROUP;
         if (line < GEMM_TILE_ROWS * C_LINES)
-            __builtin_prefetch(tile->c_ahead + line / C_LINES * tile->ldc + line % C_LINES * LINE,
-                               0, 2);
-        __builtin_prefetch(tile->a_ahead + p, 0, 2);
+            __builtin_prefetch(tile->c_ahead + line / C_LINES * tile->ldc + line % C_LINES * LINE);
+        __builtin_prefetch(tile->a_ahead + p);
         UNROLL_FULLY
-        for (int step = 0; step < GROUP; step++, a++, b += ldb) {
-            UNROLL_FULLY
-            for (int j = 0; B_AHEAD && j < vectors * LANES; j += LINE)
-                __builtin_prefetch(b + B_AHEAD * ldb + j);
-            TYPED(tile_step)(sums, a, lda, b, rows, vectors);
-        }
+        for (int step = 0; step < GROUP; step++, a++, b += TILE_COLUMNS)
+            TYPED(tile_step)(sums, a, lda, b, GEMM_TILE_ROWS, TILE_VECTORS, LANES);
     }
-    for (; p < k; p++, a++, b += ldb)
-        TYPED(tile_step)(sums, a, lda, b, rows, vectors);
-    if (tile->beta == 0)
-        TYPED(tile_store)(sums, tile, rows, vectors, false);
+    for (; p < k; p++, a++, b += TILE_COLUMNS)
+        TYPED(tile_step)(sums, a, lda, b, GEMM_TILE_ROWS, TILE_VECTORS, LANES);
+    TYPED(tile_finish)(sums, tile, GEMM_TILE_ROWS, TILE_VECTORS);
+}
+
+/* Too few sums would each wait for their last addition, so there the odd steps get their own. */
+SHARED_FUNCTION void TYPED(tile_sum)(TYPED(tile_sums) sums, const tile_call *tile, int rows,
+                                     int vectors, int last_lanes) {
+    enum { FEW_SUMS = 4 };
+    const int64_t lda = tile->lda;
+    const int64_t ldb = tile->ldb;
+    const real *a = tile->a;
+    const real *b = tile->b;
+    const real *const end = a + tile->k;
+    if (vectors == 1 && rows <= FEW_SUMS) {
+        TYPED(tile_sums) odd;
+        TYPED(tile_clear)(odd);
+        for (; end - a >= 2; a += 2, b += 2 * ldb) {
+            TYPED(tile_step)(sums, a, lda, b, rows, 1, last_lanes);
+            TYPED(tile_step)(odd, a + 1, lda, b + ldb, rows, 1, last_lanes);
+        }
+        UNROLL_FULLY
+        for (int r = 0; r < rows; r++)
+            sums[r][0] += odd[r][0];
+    }
+    for (; a < end; a++, b += ldb)
+        TYPED(tile_step)(sums, a, lda, b, rows, vectors, last_lanes);
+}
+
+/* A tile of any size, without prefetching. Whole vectors get a loop that is free of masks. */
+SHARED_FUNCTION void TYPED(tile_multiply)(const tile_call *tile, int rows, int vectors) {
+    TYPED(tile_sums) sums;
+    TYPED(tile_clear)(sums);
+    if (tile->last_lanes == LANES)
+        TYPED(tile_sum)(sums, tile, rows, vectors, LANES);
     else
-        TYPED(tile_store)(sums, tile, rows, vectors, true);
+        TYPED(tile_sum)(sums, tile, rows, vectors, tile->last_lanes);
+    TYPED(tile_finish)(sums, tile, rows, vectors);
 }
 
-typedef void TYPED(tile_function)(const TYPED(tile) * tile);
-
-/* Of full size, on a packed panel. */
-static void TYPED(tile_streaming)(const TYPED(tile) * tile) {
-    TYPED(tile_multiply)(tile, GEMM_TILE_ROWS, TILE_VECTORS, true);
-}
+typedef void TYPED(tile_function)(const tile_call *tile);
 
 #define EACH_HEIGHT(X, vectors)                                                                    \
     X(1, vectors) X(2, vectors) X(3, vectors) X(4, vectors) X(5, vectors) X(6, vectors)
@@ -118,8 +151,8 @@ static void TYPED(tile_streaming)(const TYPED(tile) * tile) {
 #define EACH_TILE(X) EACH_HEIGHT(X, 1) EACH_HEIGHT(X, 2)
 #endif
 #define DEFINE_TILE(rows, vectors)                                                                 \
-    static void TYPED(tile_##rows##x##vectors)(const TYPED(tile) * tile) {                         \
-        TYPED(tile_multiply)(tile, rows, vectors, false);                                          \
+    static void TYPED(tile_##rows##x##vectors)(const tile_call *tile) {                            \
+        TYPED(tile_multiply)(tile, rows, vectors);                                                 \
     }
 #define LIST_TILE(rows, vectors) [(rows)-1][(vectors)-1] = TYPED(tile_##rows##x##vectors),
 
@@ -132,4 +165,5 @@ static TYPED(tile_function) *const
 #undef DEFINE_TILE
 #undef EACH_TILE
 #undef EACH_HEIGHT
+#undef tile_call
 #undef vec

@@ -44,19 +44,6 @@ static inline size_t gemm_pages(size_t bytes) {
     return bytes < LARGE ? bytes : ROUND_UP(bytes, HUGE_PAGE);
 }
 
-/* The part of a call that gives `rows` by `columns` elements of C. */
-static inline gemm_call gemm_part(const gemm_call *call, int64_t row, int64_t rows, int64_t column,
-                                  int64_t columns) {
-    const int64_t element = (int64_t)precision_bytes(call->precision);
-    gemm_call part = *call;
-    part.m = rows;
-    part.n = columns;
-    part.a = (const char *)call->a + row * call->lda * element;
-    part.b = (const char *)call->b + column * element;
-    part.c = (char *)call->c + (row * call->ldc + column) * element;
-    return part;
-}
-
 /* The step whose block of B starts at row p and that column. */
 static inline gemm_call gemm_step(const gemm_plan *plan, const gemm_call *call, int64_t p,
                                   int64_t column) {
