@@ -1,0 +1,145 @@
+#include "formats/terrain/place.h"
+
+#include <limits.h>
+#include <math.h>
+#include <sys/stat.h>
+
+#include "core/text.h"
+#include "formats/common/encoding.h"
+#include "formats/output.h"
+
+void transform_shift(double transform[6], double cells) {
+    transform[0] += cells * (transform[1] + transform[2]);
+    transform[3] += cells * (transform[4] + transform[5]);
+}
+
+/* The size in the last UNIT["name",size] of the text; 0 if there is none. */
+static double last_unit(span wkt) {
+    double size = 0;
+    while (span_after(wkt, "UNIT[", &wkt) && span_after(wkt, "\",", &wkt)) {
+        skip_blanks(&wkt);
+        if (!number_read(wkt.start, wkt.end, POINT_ONLY, &size))
+            size = 0;
+    }
+    return size;
+}
+
+void place_from_wkt(span wkt, terrain *ground) {
+    span rest;
+    if (span_after(wkt, "VERTCS[", &rest) || span_after(wkt, "VERT_CS[", &rest) ||
+        span_after(wkt, "VERTCRS[", &rest)) {
+        ground->metres_per_height = last_unit(rest);
+        wkt.end = rest.start;
+    }
+    if (span_after(wkt, "PROJCS[", &rest) || span_after(wkt, "PROJCRS[", &rest)) {
+        ground->coordinates = TERRAIN_PROJECTED;
+        ground->metres_per_unit = last_unit(rest);
+    } else if (span_after(wkt, "GEOGCS[", &rest) || span_after(wkt, "GEOGCRS[", &rest)) {
+        ground->coordinates = TERRAIN_GEOGRAPHIC;
+    }
+}
+
+typedef be_status companion_function(const source *companion, terrain *ground, be_error *error);
+
+/* Reads the first file that has the grid's name with one of these endings in place of its own. */
+static be_status read_companion(const source *file, const char *const *endings,
+                                companion_function *read, terrain *ground, be_error *error) {
+    size_t length = strlen(file->path) - (path_has_ending(file->path, ".gz") ? 3 : 0);
+    const char *dot = memrchr(file->path, '.', length);
+    if (dot && !strchr(dot, '/'))
+        length = (size_t)(dot - file->path);
+    for (; *endings && strcmp(file->path, "-") != 0; endings++) {
+        char path[PATH_MAX];
+        TEXT_SET(path, "%.*s%s", (int)length, file->path, *endings);
+        struct stat facts;
+        if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size == 0)
+            continue;
+        source companion;
+        TRY(source_open(path, &companion, error));
+        bool is_text = false;
+        be_status status = encoding_normalise(&companion, &is_text, error);
+        if (status == BE_OK && is_text)
+            status = read(&companion, ground, error);
+        source_close(&companion);
+        return status;
+    }
+    return BE_OK;
+}
+
+static be_status read_prj(const source *companion, terrain *ground, be_error *error) {
+    place_from_wkt(companion->bytes, ground);
+    if (ground->coordinates == TERRAIN_UNPLACED)
+        return BE_OK;
+    return keys_set_wkt(&ground->keys, companion->bytes, error);
+}
+
+be_status place_from_prj(const source *file, terrain *ground, be_error *error) {
+    static const char *const endings[] = {".prj", ".PRJ", NULL};
+    return read_companion(file, endings, read_prj, ground, error);
+}
+
+/* Six numbers, of which the last two place the first cell's centre. */
+static be_status read_world_file(const source *companion, terrain *ground, be_error *error) {
+    static const int order[] = {1, 4, 2, 5, 0, 3};
+    span text = companion->bytes;
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        if (!next_real(&text, &ground->transform[order[i]]))
+            return SOURCE_EXPECTED(companion, text, "a number", error);
+    transform_shift(ground->transform, -0.5);
+    return BE_OK;
+}
+
+be_status place_from_world_file(const source *file, terrain *ground, be_error *error) {
+    static const char *const endings[] = {".tfw", ".TFW", ".tifw", ".wld", NULL};
+    return read_companion(file, endings, read_world_file, ground, error);
+}
+
+bool transform_is_set(const double transform[6]) {
+    for (int i = 0; i < 6; i++)
+        if (transform[i] != 0)
+            return true;
+    return false;
+}
+
+/* Fine cells on a part of the globe; but a grid with a corner at (0, 0) is a local survey. */
+static bool looks_geographic(const terrain *ground) {
+    const double *t = ground->transform;
+    const double far_x = t[0] + (double)ground->columns * t[1];
+    const double far_y = t[3] + (double)ground->rows * t[5];
+    const bool at_origin =
+        fabs(t[0]) <= ground->cell_width && fmin(fabs(t[3]), fabs(far_y)) <= ground->cell_height;
+    return ground->cell_width < 0.1 && !at_origin && fmin(t[0], far_x) > -181 &&
+           fmax(t[0], far_x) < 361 && fmax(fabs(t[3]), fabs(far_y)) < 91;
+}
+
+static bool is_unit(double metres) {
+    return metres > 0 && isfinite(metres);
+}
+
+be_status place_finish(const source *file, terrain *ground, be_error *error) {
+    double *t = ground->transform;
+    const bool placed = transform_is_set(t);
+    if (!placed) {
+        t[1] = t[5] = 1;
+        ground->coordinates = TERRAIN_UNPLACED;
+    }
+    if (!isfinite(t[0]) || !isfinite(t[3]) || !isnormal(t[1] * t[5] - t[2] * t[4]))
+        return SOURCE_FAIL(file, NULL, error,
+                           "the cell size is zero, or it or the origin is not finite");
+    ground->cell_width = hypot(t[1], t[4]);
+    ground->cell_height = hypot(t[2], t[5]);
+    if (placed && ground->coordinates == TERRAIN_UNPLACED) {
+        const bool degrees = looks_geographic(ground);
+        ground->coordinates = degrees ? TERRAIN_GEOGRAPHIC : TERRAIN_PROJECTED;
+        ground->coordinates_guessed = true;
+    }
+    if (ground->coordinates != TERRAIN_PROJECTED || !is_unit(ground->metres_per_unit))
+        ground->metres_per_unit = 1;
+    if (!is_unit(ground->metres_per_height)) {
+        if (ground->metres_per_unit < 1)
+            notice_add(ground->notice, "the coordinates are not in metres, but the heights have no "
+                                       "unit and are taken as metres");
+        ground->metres_per_height = 1;
+    }
+    return BE_OK;
+}
