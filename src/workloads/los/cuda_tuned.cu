@@ -34,12 +34,16 @@ TEAM_FUNCTION void load_chunk(const float *heights, float *values) {
     }
 }
 
-TEAM_FUNCTION uint4 load_marks(const uint8_t *mask) {
-    return *reinterpret_cast<const uint4 *>(mask);
+TEAM_FUNCTION void load_marks(const uint8_t *mask, uint32_t *words) {
+    const uint4 marks = *reinterpret_cast<const uint4 *>(mask);
+    words[0] = marks.x;
+    words[1] = marks.y;
+    words[2] = marks.z;
+    words[3] = marks.w;
 }
 
-TEAM_FUNCTION void store_marks(uint8_t *mask, uint4 marks) {
-    *reinterpret_cast<uint4 *>(mask) = marks;
+TEAM_FUNCTION void store_marks(uint8_t *mask, const uint32_t *words) {
+    *reinterpret_cast<uint4 *>(mask) = {words[0], words[1], words[2], words[3]};
 }
 
 #include "workloads/los/teams.h"

@@ -43,12 +43,12 @@ TEAM_FUNCTION void load_chunk(__global const float *heights, float *values) {
         vstore4(((__global const float4 *)heights)[i], i, values);
 }
 
-TEAM_FUNCTION uint4 load_marks(__global const uint8_t *mask) {
-    return *(__global const uint4 *)mask;
+TEAM_FUNCTION void load_marks(__global const uint8_t *mask, uint32_t *words) {
+    vstore4(*(__global const uint4 *)mask, 0, words);
 }
 
-TEAM_FUNCTION void store_marks(__global uint8_t *mask, uint4 marks) {
-    *(__global uint4 *)mask = marks;
+TEAM_FUNCTION void store_marks(__global uint8_t *mask, const uint32_t *words) {
+    *(__global uint4 *)mask = vload4(0, words);
 }
 
 #include "workloads/los/teams.h"

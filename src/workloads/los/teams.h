@@ -11,7 +11,8 @@
  *   team_read(team, sight, lane)   that lane's `sight`; all lanes call it together
  *   team_any(team, condition)      whether it holds in any lane; all lanes call it together
  *   load_chunk(heights, values)    16 floats, from a multiple of 16 samples into the array
- *   load_marks(mask), store_marks(mask, marks)   16 bytes there, as a uint4 */
+ *   load_marks(mask, words), store_marks(mask, words)   16 bytes there, as four little-endian words
+ */
 #include "workloads/los/plan.h"
 
 /* Bit i of the four becomes the lowest bit of byte i. */
@@ -19,8 +20,9 @@ TEAM_FUNCTION uint32_t bits_to_bytes(uint32_t bits) {
     return (bits & 15) * 0x00204081U & 0x01010101U;
 }
 
-TEAM_FUNCTION uint32_t four_marks(uint32_t visible, uint32_t nodata, int from) {
-    return bits_to_bytes(visible >> from) | bits_to_bytes(nodata >> from) * MARK_NODATA;
+/* The reverse. */
+TEAM_FUNCTION uint32_t bytes_to_bits(uint32_t bytes) {
+    return (bytes & 0x01010101U) * 0x01020408U >> 24;
 }
 
 /* One lane's 16 samples. The sets have a bit for each. */
@@ -55,19 +57,17 @@ TEAM_FUNCTION void read_heights(los_plan plan, GLOBAL const float *heights, los_
 
 TEAM_FUNCTION void write_mask(los_plan plan, GLOBAL uint8_t *mask, los_chunk chunk,
                               uint32_t visible, uint32_t nodata) {
-    uint4 marks;
-    marks.x = four_marks(visible, nodata, 0);
-    marks.y = four_marks(visible, nodata, 4);
-    marks.z = four_marks(visible, nodata, 8);
-    marks.w = four_marks(visible, nodata, 12);
+    uint32_t words[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        words[i] = bits_to_bytes(visible >> 4 * i) + bits_to_bytes(nodata >> 4 * i) * MARK_NODATA;
     if (plan.aligned && chunk.inside == LOS_WHOLE_CHUNK) {
-        store_marks(mask + chunk.start, marks);
+        store_marks(mask + chunk.start, words);
         return;
     }
-    const uint32_t words[4] = {marks.x, marks.y, marks.z, marks.w};
 #pragma unroll
     for (int i = 0; i < LOS_CHUNK; i++)
-        if (chunk.inside >> i & 1)
+        if (chunk.inside & 1U << i)
             mask[chunk.start + i] = (uint8_t)(words[i / 4] >> i % 4 * 8);
 }
 
@@ -78,12 +78,39 @@ TEAM_FUNCTION uint32_t sweep_chunk(const float *values, uint32_t candidates, dou
 #pragma unroll
     for (int i = 0; i < LOS_CHUNK; i++) {
         const los_sight sight = {values[i] - eye, first + i};
-        const bool seen = los_reaches(sight, *horizon) & (candidates >> i & 1);
-        horizon->rise = seen ? sight.rise : horizon->rise;
-        horizon->index = seen ? sight.index : horizon->index;
-        visible |= (uint32_t)seen << i;
+        if (los_reaches(sight, *horizon) & ((candidates & 1U << i) != 0)) {
+            *horizon = sight;
+            visible |= 1U << i;
+        }
     }
     return visible;
+}
+
+/* The samples that reach a fixed horizon. */
+TEAM_FUNCTION uint32_t reaching(const float *values, double eye, double first, los_sight horizon) {
+    uint32_t found = 0;
+#pragma unroll
+    for (int i = 0; i < LOS_CHUNK; i++) {
+        const los_sight sight = {values[i] - eye, first + i};
+        if (los_reaches(sight, horizon))
+            found |= 1U << i;
+    }
+    return found;
+}
+
+/* The samples that are not nodata. Their sum is finite only if all are, which is the rule. */
+TEAM_FUNCTION uint32_t with_data(const float *values) {
+    float sum = values[0];
+#pragma unroll
+    for (int i = 1; i < LOS_CHUNK; i++)
+        sum += values[i];
+    if (los_has_data(sum))
+        return LOS_WHOLE_CHUNK;
+    uint32_t found = 0;
+#pragma unroll
+    for (int i = 0; i < LOS_CHUNK; i++)
+        found |= (uint32_t)los_has_data(values[i]) << i;
+    return found;
 }
 
 /* The steepest of this lane's sight and those of the `reach` lanes before it. */
@@ -109,14 +136,11 @@ TEAM_FUNCTION los_sight scan_chunks(los_team team, los_plan plan, GLOBAL const f
     read_heights(plan, heights, chunk, values);
     const double eye = ground + plan.eye_height;
     const double first = (double)chunk.first;
-    uint32_t present = 0;
     float top = values[0];
 #pragma unroll
-    for (int i = 0; i < LOS_CHUNK; i++) {
-        present |= (uint32_t)los_has_data(values[i]) << i;
+    for (int i = 1; i < LOS_CHUNK; i++)
         top = fmax(top, values[i]);
-    }
-    present = los_has_data(ground) ? present & chunk.inside : 0;
+    const uint32_t present = with_data(values) & (los_has_data(ground) ? chunk.inside : 0);
     const uint32_t under_eye = number == 0 ? present & -present : 0;
 
     const int reach = (int)min(number, (uint32_t)team.lane);
@@ -125,21 +149,29 @@ TEAM_FUNCTION los_sight scan_chunks(los_team team, los_plan plan, GLOBAL const f
     if (!los_all_hidden(top, eye, fmax(first, 1.0), first + (LOS_CHUNK - 1), horizon))
         visible = sweep_chunk(values, present ^ under_eye, eye, first, &horizon);
     horizon = team_scan(team, horizon, reach);
-    los_sight before = team_read(team, horizon, max(team.lane - 1, 0));
+    const los_sight before = team_read(team, horizon, max(team.lane - 1, 0));
     if (visible && reach > 0)
-        visible = sweep_chunk(values, visible, eye, first, &before);
+        visible &= reaching(values, eye, first, before);
     write_mask(plan, mask, chunk, visible | under_eye, ~present);
     return team_read(team, horizon, TEAM_SIZE - 1);
 }
 
-/* The steepest of a few samples spread over the profile before sample `end`. */
+/* The steepest of a few samples before sample `end`. They are a power of two apart, so that the
+ * parts of a profile read the same ones, and find them in the cache. */
 TEAM_FUNCTION los_sight guess_horizon(los_team team, los_plan plan, GLOBAL const float *profile,
                                       int64_t end) {
-    const int64_t index = end - 1 - end / TEAM_SIZE * team.lane;
+    enum { GUESSES = 4 };
+    int64_t stride = LOS_CHUNK * TEAM_SIZE;
+    while (stride * TEAM_SIZE * GUESSES < end)
+        stride *= 2;
+    const double eye = profile[0] + plan.eye_height;
     los_sight guess = los_no_horizon();
-    if (index > 0 && los_has_data(profile[0]))
-        los_step(profile[index], profile[0] + plan.eye_height, (double)index, &guess);
-    return team_steepest(team, guess);
+#pragma unroll
+    for (int i = 0; i < GUESSES; i++) {
+        const int64_t index = min((i * TEAM_SIZE + team.lane + 1) * stride, end - 1);
+        los_step(profile[index], eye, (double)index, &guess);
+    }
+    return team_steepest(team, los_has_data(profile[0]) ? guess : los_no_horizon());
 }
 
 /* The first launch, a team for each span. Where profiles are split, leaves the horizon at the end
@@ -182,36 +214,43 @@ TEAM_FUNCTION void los_join_group(los_team team, los_plan plan, GLOBAL los_sight
         horizons[plan.spans + group] = steepest;
 }
 
-TEAM_FUNCTION uint32_t four_visible(uint32_t marks, int from) {
-    return ((marks & ~(marks >> 1) & 0x01010101U) * 0x01020408U >> 24) << from;
-}
-
-/* The samples of a chunk that are marked visible. */
-TEAM_FUNCTION uint32_t read_visible(los_plan plan, GLOBAL const uint8_t *mask, los_chunk chunk) {
+/* The samples of a chunk that are marked visible, and those marked nodata. */
+TEAM_FUNCTION uint32_t read_mask(los_plan plan, GLOBAL const uint8_t *mask, los_chunk chunk,
+                                 uint32_t *nodata) {
+    uint32_t words[4] = {0, 0, 0, 0};
     if (plan.aligned && chunk.inside == LOS_WHOLE_CHUNK) {
-        const uint4 marks = load_marks(mask + chunk.start);
-        return four_visible(marks.x, 0) | four_visible(marks.y, 4) | four_visible(marks.z, 8) |
-               four_visible(marks.w, 12);
+        load_marks(mask + chunk.start, words);
+    } else {
+#pragma unroll
+        for (int i = 0; i < LOS_CHUNK; i++)
+            if (chunk.inside & 1U << i)
+                words[i / 4] |= (uint32_t)mask[chunk.start + i] << i % 4 * 8;
     }
-    uint32_t visible = 0;
-    for (int i = 0; i < LOS_CHUNK; i++)
-        if (chunk.inside >> i & 1)
-            visible |= (uint32_t)(mask[chunk.start + i] == MARK_VISIBLE) << i;
-    return visible;
+    uint32_t marked = 0;
+    *nodata = 0;
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        marked |= bytes_to_bits(words[i]) << 4 * i;
+        *nodata |= bytes_to_bits(words[i] >> 1) << 4 * i;
+    }
+    return marked & ~*nodata;
 }
 
-/* Hides what the true horizon hides in a chunk. True if a visible sample remains. */
+/* Hides what the true horizon hides in a chunk, which is everything unless `some_reach`. True if a
+ * visible sample remains. */
 TEAM_FUNCTION bool correct_chunk(los_plan plan, GLOBAL const float *heights, GLOBAL uint8_t *mask,
-                                 los_chunk chunk, los_sight horizon) {
-    const uint32_t marked = read_visible(plan, mask, chunk);
-    if (!marked)
-        return false;
-    float values[LOS_CHUNK];
-    const double eye = heights[chunk.start - chunk.first] + plan.eye_height;
-    read_heights(plan, heights, chunk, values);
-    const uint32_t visible = sweep_chunk(values, marked, eye, (double)chunk.first, &horizon);
-    chunk.inside = marked ^ visible;
-    write_mask(plan, mask, chunk, 0, 0);
+                                 los_chunk chunk, los_sight horizon, bool some_reach) {
+    uint32_t nodata;
+    const uint32_t marked = read_mask(plan, mask, chunk, &nodata);
+    uint32_t visible = 0;
+    if (some_reach && marked) {
+        float values[LOS_CHUNK];
+        const double eye = heights[chunk.start - chunk.first] + plan.eye_height;
+        read_heights(plan, heights, chunk, values);
+        visible = marked & reaching(values, eye, (double)chunk.first, horizon);
+    }
+    if (visible != marked)
+        write_mask(plan, mask, chunk, visible, nodata);
     return visible != 0;
 }
 
@@ -230,9 +269,10 @@ TEAM_FUNCTION void los_correct_span(los_team team, los_plan plan, GLOBAL const f
                                       part / LOS_GROUP, los_no_horizon());
     horizon = lane_steepest(team, horizons + span - part % LOS_GROUP, part % LOS_GROUP, horizon);
     horizon = team_steepest(team, horizon);
+    const bool some_reach = los_reaches(horizons[span], horizon);
     for (uint32_t at = begin; at <= begin + last / LOS_CHUNK; at += TEAM_SIZE) {
         const los_chunk chunk = locate_chunk(plan, profile, at + team.lane);
-        if (team_any(team, correct_chunk(plan, heights, mask, chunk, horizon)))
+        if (team_any(team, correct_chunk(plan, heights, mask, chunk, horizon, some_reach)))
             break;
     }
 }
