@@ -1,8 +1,10 @@
 #include "workloads/los/cpu.h"
 
+#include <float.h>
+
 #include "devices/cpu/simd.h"
 
-enum { BLOCK = 32, FLOATS = VECTOR_BYTES / sizeof(float) };
+enum { BLOCK = 32, FLOATS = VECTOR_BYTES / sizeof(float), DOUBLES = FLOATS / 2 };
 
 los_sight ISA_NAME(los_sweep_plain)(los_profile profile, int64_t begin, int64_t end,
                                     los_sight horizon) {
@@ -34,26 +36,39 @@ static bool sweep_block(los_profile profile, int64_t begin, los_sight *horizon, 
     uint8_t *restrict mask = profile.mask + begin;
     double slopes[BLOCK];
     double before[BLOCK];
+#pragma omp simd
     for (int i = 0; i < BLOCK; i++)
         slopes[i] = (heights[i] - profile.eye) / ((double)begin + i);
+    /* Two halves at once halve the chain of maxima. */
     double steepest = *slope;
-    for (int i = 0; i < BLOCK; i++) {
+    double later = -INFINITY;
+    for (int i = 0; i < BLOCK / 2; i++) {
         before[i] = steepest;
-        steepest = steepest > slopes[i] ? steepest : slopes[i];
+        before[i + BLOCK / 2] = later;
+        steepest = MAX(slopes[i], steepest);
+        later = MAX(slopes[i + BLOCK / 2], later);
     }
-    int doubtful = 0;
-    int last = -1;
-    for (int i = 0; i < BLOCK; i++) {
-        const int visible = slopes[i] > before[i];
-        mask[i] = (uint8_t)visible;
-        doubtful |= (slopes[i] == before[i]) | !los_has_data(heights[i]);
-        last = MAX(last, visible * (i + 1) - 1);
+    uint32_t visible = 0;
+    uint32_t hidden = 0;
+    for (int i = 0; i < BLOCK; i += DOUBLES) {
+        const vec_f64 own = vec_load_f64(slopes + i);
+        const vec_f64 first = vec_splat_f64(i < BLOCK / 2 ? -INFINITY : steepest);
+        const vec_f64 second = vec_load_f64(before + i);
+        const unsigned finite = vec_at_most_f64(vec_abs_f64(own), vec_splat_f64(DBL_MAX));
+        visible |= (finite & ~(vec_at_most_f64(own, first) | vec_at_most_f64(own, second))) << i;
+        hidden |= (finite & ~(vec_at_most_f64(first, own) & vec_at_most_f64(second, own))) << i;
     }
-    if (doubtful)
+    if ((visible | hidden) != UINT32_MAX)
         return false;
-    if (last >= 0)
+    for (int i = 0; i < BLOCK; i += 4) {
+        const uint32_t marks = los_bits_to_bytes(visible >> i);
+        memcpy(mask + i, &marks, sizeof marks);
+    }
+    if (visible) {
+        const int last = BLOCK - 1 - __builtin_clz(visible);
         *horizon = (los_sight){heights[last] - profile.eye, (double)(begin + last)};
-    *slope = steepest;
+    }
+    *slope = MAX(later, steepest);
     return true;
 }
 

@@ -50,4 +50,14 @@ SHARED_FUNCTION uint8_t los_step(float height, double eye, double index, los_sig
     return MARK_VISIBLE;
 }
 
+/* Bit i of the four becomes the lowest bit of byte i. */
+SHARED_FUNCTION uint32_t los_bits_to_bytes(uint32_t bits) {
+    return (bits & 15) * 0x00204081U & 0x01010101U;
+}
+
+/* The reverse. */
+SHARED_FUNCTION uint32_t los_bytes_to_bits(uint32_t bytes) {
+    return (bytes & 0x01010101U) * 0x01020408U >> 24;
+}
+
 #endif

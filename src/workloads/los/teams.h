@@ -15,16 +15,6 @@
  */
 #include "workloads/los/plan.h"
 
-/* Bit i of the four becomes the lowest bit of byte i. */
-TEAM_FUNCTION uint32_t bits_to_bytes(uint32_t bits) {
-    return (bits & 15) * 0x00204081U & 0x01010101U;
-}
-
-/* The reverse. */
-TEAM_FUNCTION uint32_t bytes_to_bits(uint32_t bytes) {
-    return (bytes & 0x01010101U) * 0x01020408U >> 24;
-}
-
 /* One lane's 16 samples. The sets have a bit for each. */
 typedef struct los_chunk {
     int64_t start;   /* in the array */
@@ -60,7 +50,8 @@ TEAM_FUNCTION void write_mask(los_plan plan, GLOBAL uint8_t *mask, los_chunk chu
     uint32_t words[4];
 #pragma unroll
     for (int i = 0; i < 4; i++)
-        words[i] = bits_to_bytes(visible >> 4 * i) + bits_to_bytes(nodata >> 4 * i) * MARK_NODATA;
+        words[i] =
+            los_bits_to_bytes(visible >> 4 * i) + los_bits_to_bytes(nodata >> 4 * i) * MARK_NODATA;
     if (plan.aligned && chunk.inside == LOS_WHOLE_CHUNK) {
         store_marks(mask + chunk.start, words);
         return;
@@ -230,8 +221,8 @@ TEAM_FUNCTION uint32_t read_mask(los_plan plan, GLOBAL const uint8_t *mask, los_
     *nodata = 0;
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-        marked |= bytes_to_bits(words[i]) << 4 * i;
-        *nodata |= bytes_to_bits(words[i] >> 1) << 4 * i;
+        marked |= los_bytes_to_bits(words[i]) << 4 * i;
+        *nodata |= los_bytes_to_bits(words[i] >> 1) << 4 * i;
     }
     return marked & ~*nodata;
 }

@@ -66,7 +66,7 @@ SHARED_FUNCTION fan_place fan_advance(fan_place place, int32_t by, int32_t divis
 /* A height above the eye as a float. One so small that margins would underflow becomes infinite,
  * which no bound settles. Zero stays: ties on level ground need no margin and no walk. */
 SHARED_FUNCTION float fan_float(double rise) {
-    return (fabs(rise) < 1e-20) & (rise != 0) ? INFINITY : (float)rise;
+    return (float)rise + ((fabs(rise) < 1e-20) & (rise != 0) ? INFINITY : 0.0F);
 }
 
 /* A bound on slopes that is linear across a bin, by its values at the bin's two edges. */
