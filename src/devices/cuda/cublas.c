@@ -1,0 +1,85 @@
+#include "devices/cuda/cublas.h"
+
+#include <stdlib.h>
+
+#include "core/module.h"
+#include "core/text.h"
+
+enum { DEFAULT_MATH = 0 };
+enum { ALLOCATION_FAILED = 3, ARCHITECTURE_MISMATCH = 8, NOT_SUPPORTED = 15 };
+
+static const module_binding bindings[] = {
+    MODULE_BINDING(cublas_library, cublasCreate_v2),
+    MODULE_BINDING(cublas_library, cublasDestroy_v2),
+    MODULE_BINDING(cublas_library, cublasGetVersion_v2),
+    MODULE_BINDING(cublas_library, cublasSetStream_v2),
+    MODULE_BINDING(cublas_library, cublasSetMathMode),
+    MODULE_BINDING(cublas_library, cublasGetStatusString),
+    MODULE_BINDING(cublas_library, cublasSgemm_v2_64),
+    MODULE_BINDING(cublas_library, cublasDgemm_v2_64),
+};
+
+be_status cublas_check(const cublas_library *library, int code, const char *call, be_error *error) {
+    if (code == 0)
+        return BE_OK;
+    const bool unsupported = code == ARCHITECTURE_MISMATCH || code == NOT_SUPPORTED;
+    const be_status status = code == ALLOCATION_FAILED ? BE_NO_MEMORY
+                             : unsupported             ? BE_UNAVAILABLE
+                                                       : BE_FAILED;
+    return BE_FAIL(error, status, "cuBLAS: %s, in %s", library->cublasGetStatusString(code), call);
+}
+
+static void destroy(void *object) {
+    cublas_library *library = object;
+    if (library->handle)
+        library->cublasDestroy_v2(library->handle);
+    free(library);
+}
+
+static be_status start(cublas_library *library, cudaStream_t stream, be_error *error) {
+    /* The one that matches our runtime is sure to suit the driver. */
+    char matching[32];
+    TEXT_SET(matching, "libcublas.so.%d", CUDART_VERSION / 1000);
+    const char *const names[] = {matching, "libcublas.so.12", "libcublas.so.13", NULL};
+    module *loaded = NULL;
+    TRY(module_find(names, &loaded, error));
+    TRY(module_bind(loaded, bindings, COUNT_OF(bindings), library, error));
+    TRY(cublas_check(library, library->cublasCreate_v2(&library->handle), "cublasCreate", error));
+    TRY(cublas_check(library, library->cublasGetVersion_v2(library->handle, &library->version),
+                     "cublasGetVersion", error));
+    TRY(cublas_check(library, library->cublasSetStream_v2(library->handle, stream),
+                     "cublasSetStream", error));
+    return cublas_check(library, library->cublasSetMathMode(library->handle, DEFAULT_MATH),
+                        "cublasSetMathMode", error);
+}
+
+be_status cublas_open(be_device *device, const cublas_library **library, be_error *error) {
+    *library = device_attached(device, bindings);
+    if (*library)
+        return BE_OK;
+    cublas_library *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
+    const be_status status = start(opened, device->stream, error);
+    if (status != BE_OK) {
+        destroy(opened);
+        return status;
+    }
+    TRY(device_attach(device, (device_attachment){bindings, opened, destroy}, error));
+    *library = opened;
+    return BE_OK;
+}
+
+void cublas_identify(const cublas_library *library, be_facts *facts) {
+    static const char *const overrides[] = {
+        "NVIDIA_TF32_OVERRIDE", "CUBLAS_EMULATE_SINGLE_PRECISION",
+        "CUBLAS_EMULATE_DOUBLE_PRECISION", "CUBLAS_WORKSPACE_CONFIG"};
+    const int version = library->version;
+    be_add_fact(facts, "version", "%d.%d.%d", version / 10000, version / 100 % 100, version % 100);
+    be_add_fact(facts, "math_mode", "CUBLAS_DEFAULT_MATH");
+    for (size_t i = 0; i < COUNT_OF(overrides); i++) {
+        const char *value = getenv(overrides[i]);
+        if (value)
+            be_add_fact(facts, overrides[i], "%s", value);
+    }
+}

@@ -1,0 +1,44 @@
+/* NVIDIA's cuBLAS, loaded at run time. Its interface is declared here, so the build needs none of
+ * its headers. */
+#ifndef DEVICES_CUDA_CUBLAS_H
+#define DEVICES_CUDA_CUBLAS_H
+
+#include "devices/cuda/cuda.h"
+
+C_BEGIN
+
+struct cublasContext;
+
+/* Each function returns 0 for success. Matrices are stored column by column. */
+typedef struct cublas_library {
+    struct cublasContext *handle; /* works on the device's stream */
+    int version;                  /* 130001 for 13.0.1 */
+
+    int (*cublasCreate_v2)(struct cublasContext **handle);
+    int (*cublasDestroy_v2)(struct cublasContext *handle);
+    int (*cublasGetVersion_v2)(struct cublasContext *handle, int *version);
+    int (*cublasSetStream_v2)(struct cublasContext *handle, cudaStream_t stream);
+    int (*cublasSetMathMode)(struct cublasContext *handle, int mode);
+    const char *(*cublasGetStatusString)(int code);
+    int (*cublasSgemm_v2_64)(struct cublasContext *handle, int transpose_a, int transpose_b,
+                             int64_t m, int64_t n, int64_t k, const float *alpha, const float *a,
+                             int64_t lda, const float *b, int64_t ldb, const float *beta, float *c,
+                             int64_t ldc);
+    int (*cublasDgemm_v2_64)(struct cublasContext *handle, int transpose_a, int transpose_b,
+                             int64_t m, int64_t n, int64_t k, const double *alpha, const double *a,
+                             int64_t lda, const double *b, int64_t ldb, const double *beta,
+                             double *c, int64_t ldc);
+} cublas_library;
+
+/* The device's one instance, in the fastest math mode that keeps full precision.
+ * BE_UNAVAILABLE says why the library does not load. */
+be_status cublas_open(be_device *device, const cublas_library **library, be_error *error);
+
+/* Adds the version, the math mode and any environment variable that overrides it. */
+void cublas_identify(const cublas_library *library, be_facts *facts);
+
+be_status cublas_check(const cublas_library *library, int code, const char *call, be_error *error);
+
+C_END
+
+#endif
