@@ -1,7 +1,6 @@
 /* A block of 16 x 16 threads copies square tiles of A and B to shared memory, so each value that
  * it reads from global memory serves 16 products. */
 #include "devices/cuda/launch.cuh"
-#include "workloads/gemm/cuda_gemm.h"
 #include "workloads/gemm/variants.h"
 
 constexpr int TILE = 16;
@@ -26,28 +25,18 @@ template <typename real> static __global__ void gemm_tiled(gemm_call call) {
                 sum = fma(a_tile[y][p], b_tile[p][x], sum);
             __syncthreads();
         }
-        if (i < call.m && j < call.n) {
-            real *c = static_cast<real *>(call.c) + i * call.ldc + j;
-            *c = real(call.alpha) * sum + (call.beta == 0 ? 0 : real(call.beta) * *c);
-        }
+        if (i < call.m && j < call.n)
+            static_cast<real *>(call.c)[i * call.ldc + j] = sum;
     }
-}
-
-be_status gemm_cuda(be_device *device, cudaStream_t stream, const gemm_call *call,
-                    be_error *error) {
-    if (call->m == 0 || call->n == 0)
-        return BE_OK;
-    const cuda_shape shape = {.name = "gemm_tiled",
-                              .grid = cuda_grid(call->n, call->m, {TILE, TILE}),
-                              .block = cuda_block({TILE, TILE}),
-                              .stream = stream};
-    return cuda_launch(device, shape, error,
-                       call->precision == BE_F32 ? gemm_tiled<float> : gemm_tiled<double>, *call);
 }
 
 static be_status run(be_job *job, be_error *error) {
     const gemm_call call = gemm_call_of(job);
-    return gemm_cuda(job->device, job->stream, &call, error);
+    const cuda_shape shape = {.name = "gemm_tiled",
+                              .grid = cuda_grid(call.n, call.m, {TILE, TILE}),
+                              .block = cuda_block({TILE, TILE})};
+    return cuda_launch(job->device, shape, error,
+                       call.precision == BE_F32 ? gemm_tiled<float> : gemm_tiled<double>, call);
 }
 
 const be_variant gemm_cuda_tiled = {

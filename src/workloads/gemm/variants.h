@@ -18,6 +18,10 @@ extern const be_variant gemm_opencl_clblast;
 
 extern const be_variant gemm_cuda_plain;
 extern const be_variant gemm_cuda_tiled;
+extern const be_variant gemm_cuda_tuned;
+extern const be_variant gemm_cuda_tensor;
+extern const be_variant gemm_cuda_cublas;
+extern const be_variant gemm_cuda_cublas_pageable;
 
 C_END
 

@@ -90,6 +90,10 @@ static const be_variant *const variants[] = {
 #if HAVE_CUDA
     &gemm_cuda_plain,
     &gemm_cuda_tiled,
+    &gemm_cuda_tuned,
+    &gemm_cuda_tensor,
+    &gemm_cuda_cublas,
+    &gemm_cuda_cublas_pageable,
 #endif
     NULL,
 };

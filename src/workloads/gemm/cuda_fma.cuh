@@ -1,0 +1,82 @@
+/* The engine for the ordinary FMA units. For each k a thread adds the outer product of
+ * SUM_ROWS values of A and SUM_COLUMNS of B to its sums. A is transposed on its way to shared
+ * memory, so both come in 16-byte loads, and neighbouring lanes read neighbouring packets. */
+#ifndef WORKLOADS_GEMM_CUDA_FMA_CUH
+#define WORKLOADS_GEMM_CUDA_FMA_CUH
+
+#include "workloads/gemm/cuda_copier.cuh"
+
+struct fma_layout {
+    int rows, columns, depth;  /* of a block's tile and slice */
+    int sum_rows, sum_columns; /* a thread's */
+    int lanes_across;          /* in a warp */
+    int stages, resident;
+};
+
+template <typename number, fma_layout LAYOUT> struct fma_engine {
+    using real = number;
+    static constexpr bool COMPILED = true;
+    static constexpr int ROWS = LAYOUT.rows, COLUMNS = LAYOUT.columns, DEPTH = LAYOUT.depth;
+    static constexpr int SUM_ROWS = LAYOUT.sum_rows, SUM_COLUMNS = LAYOUT.sum_columns;
+    static constexpr int STAGES = LAYOUT.stages, RESIDENT = LAYOUT.resident, STEPS = DEPTH;
+    static constexpr int THREADS = ROWS / SUM_ROWS * (COLUMNS / SUM_COLUMNS);
+    static constexpr int PACKET = 16 / sizeof(real);
+    static constexpr int LANES_ACROSS = LAYOUT.lanes_across, LANES_DOWN = 32 / LANES_ACROSS;
+    static constexpr int WARPS_ACROSS = COLUMNS / (LANES_ACROSS * SUM_COLUMNS);
+    /* The padding spreads a warp's 4 rows x 8 values of k over all banks. */
+    static constexpr int A_STRIDE = ROWS + PACKET;
+    static constexpr int A_SIZE = DEPTH * A_STRIDE, B_SIZE = DEPTH * COLUMNS;
+
+    template <int WIDTH>
+    using a_copier = window_copier<real, THREADS, ROWS, DEPTH, 8, 1, 1, A_STRIDE>;
+    template <int WIDTH>
+    using b_copier =
+        window_copier<real, THREADS, DEPTH, COLUMNS, MIN(32, COLUMNS / WIDTH), WIDTH, COLUMNS, 1>;
+
+    struct factors {
+        packet<real, PACKET> a[SUM_ROWS / PACKET], b[SUM_COLUMNS / PACKET];
+    };
+
+    real sums[SUM_ROWS][SUM_COLUMNS] = {};
+    int row, column; /* of sums[0][0] in the tile */
+
+    __device__ fma_engine() {
+        const int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+        /* Four neighbouring lanes form a square, so they share their loads in pairs. */
+        const int down = lane % 2 + lane / (2 * LANES_ACROSS) * 2, across = lane / 2 % LANES_ACROSS;
+        row = warp / WARPS_ACROSS * LANES_DOWN * SUM_ROWS + down * PACKET;
+        column = warp % WARPS_ACROSS * LANES_ACROSS * SUM_COLUMNS + across * PACKET;
+    }
+
+    __device__ static constexpr int row_offset(int i) {
+        return i / PACKET * PACKET * LANES_DOWN + i % PACKET;
+    }
+
+    __device__ static constexpr int column_offset(int j) {
+        return j / PACKET * PACKET * LANES_ACROSS + j % PACKET;
+    }
+
+    __device__ void load(factors &next, const real *stage, int step) const {
+#pragma unroll
+        for (int i = 0; i < SUM_ROWS; i += PACKET)
+            next.a[i / PACKET] = packet_at<PACKET>(stage + step * A_STRIDE + row + row_offset(i));
+#pragma unroll
+        for (int j = 0; j < SUM_COLUMNS; j += PACKET)
+            next.b[j / PACKET] =
+                packet_at<PACKET>(stage + A_SIZE + step * COLUMNS + column + column_offset(j));
+    }
+
+    /* Back and forth, so that each FMA shares a factor with the one before it and takes it from
+     * the operand cache: the register file cannot deliver three operands a cycle. */
+    __device__ void multiply(const factors &now) {
+#pragma unroll
+        for (int e = 0; e < SUM_ROWS * SUM_COLUMNS; e++) {
+            const int i = e / SUM_COLUMNS;
+            const int j = i % 2 ? SUM_COLUMNS - 1 - e % SUM_COLUMNS : e % SUM_COLUMNS;
+            sums[i][j] =
+                fma(now.a[i / PACKET].at[i % PACKET], now.b[j / PACKET].at[j % PACKET], sums[i][j]);
+        }
+    }
+};
+
+#endif

@@ -1,0 +1,91 @@
+/* The tuned product: picks the card's kernels, plans, launches, and adds up what was split. */
+#include <cinttypes>
+
+#include "devices/cuda/launch.cuh"
+#include "workloads/gemm/cuda_share.cuh"
+
+constexpr int ADDERS = 128;
+
+/* Block (x, y) takes ADDERS elements of split tile y. */
+template <typename real>
+static __global__ void __launch_bounds__(ADDERS) gemm_add_parts(const gemm_tiling tiling) {
+    const tile_share share = share_of_tile(tiling, tiling.whole + blockIdx.y);
+    const int element = blockIdx.x * ADDERS + threadIdx.x;
+    const int row = element / tiling.columns, column = element % tiling.columns;
+    if (is_called_off(tiling) || row >= share.rows || column >= share.columns)
+        return;
+    const size_t area = tiling.rows * tiling.columns;
+    const real *parts = static_cast<real *>(tiling.extras.scratch) + blockIdx.y * area + element;
+    real sum = 0;
+#pragma unroll 16
+    for (unsigned part = 0; part < tiling.parts; part++)
+        sum += parts[part * gridDim.y * area];
+    const gemm_call &call = tiling.call;
+    real *c = static_cast<real *>(call.c) + (share.top + row) * call.ldc + share.left + column;
+    *c = fma(real(call.alpha), sum, call.beta == 0 ? 0 : real(call.beta) * *c);
+}
+
+int gemm_cuda_capability(const be_device *device) {
+    constexpr int architectures[] = {__CUDA_ARCH_LIST__};
+    int built = 0;
+    for (const int architecture : architectures)
+        if (architecture <= 10 * device->info.capability)
+            built = MAX(built, architecture / 10);
+    const int wanted = cuda_capability(device);
+    return MIN(wanted, built);
+}
+
+struct kernel_family {
+    const char *instruction;
+    const gemm_kernel *kernels;
+};
+
+static kernel_family family_of(const be_device *device, be_precision precision) {
+    if (precision == BE_F32)
+        return {"fma", gemm_fma_f32_kernels};
+    const int capability = gemm_cuda_capability(device);
+    if (capability == 90 && device->info.capability == 90)
+        return {"mma.m16n8k8", gemm_hopper_f64_kernels};
+    if (capability >= 80)
+        return {"mma.m8n8k4", gemm_ampere_f64_kernels};
+    return {"fma", gemm_fma_f64_kernels};
+}
+
+be_status gemm_cuda_with(be_device *device, cudaStream_t stream, const gemm_call *call,
+                         gemm_extras extras, be_error *error) {
+    if (call->m == 0 || call->n == 0)
+        return BE_OK;
+    gemm_tiling tiling;
+    const gemm_kernel *kernel =
+        gemm_plan(family_of(device, call->precision).kernels, &device->info, call, extras, &tiling);
+    if (!kernel || call->k / GEMM_PART_GRAIN > INT32_MAX / 4)
+        return BE_FAIL(error, BE_UNAVAILABLE,
+                       "a product of %" PRId64 "x%" PRId64 " by %" PRId64 "x%" PRId64
+                       " is too large for %s",
+                       call->m, call->k, call->k, call->n, device->info.id);
+    TRY(kernel->launch(device, stream, &tiling, error));
+    if (tiling.shares == tiling.whole)
+        return BE_OK;
+    const cuda_shape shape = {.name = "gemm_add_parts",
+                              .grid = dim3(CEIL_DIV(tiling.rows * tiling.columns, ADDERS),
+                                           tiling.down * tiling.across - tiling.whole),
+                              .block = ADDERS,
+                              .stream = stream};
+    return cuda_launch(device, shape, error,
+                       call->precision == BE_F32 ? gemm_add_parts<float> : gemm_add_parts<double>,
+                       tiling);
+}
+
+be_status gemm_cuda(be_device *device, cudaStream_t stream, const gemm_call *call,
+                    be_error *error) {
+    return gemm_cuda_with(device, stream, call, {}, error);
+}
+
+be_status gemm_cuda_prepare(be_job *job, void **scratch, be_error *error) {
+    be_add_fact(&job->settings, "instruction", "%s",
+                family_of(job->device, job->problem->precision).instruction);
+    *scratch = nullptr;
+    if (static_cast<const gemm_shape *>(job->problem->shape)->k < 2 * GEMM_LEAST_PART_DEPTH)
+        return BE_OK;
+    return job_allocate(job, GEMM_SCRATCH_BYTES, nullptr, scratch, error);
+}

@@ -1,0 +1,263 @@
+/* gemm_cuda as LU uses it, each of its kernels, and its plans. */
+#include "core/random.h"
+#include "core/reals.h"
+#include "support/variants.h"
+#include "workloads/gemm/cuda_tiling.h"
+#include "workloads/gemm/variants.h"
+
+/* Small integers, whose sums are exact in any order, inside a larger array of NaN. */
+typedef struct framed {
+    int64_t leading, offset;
+    size_t count, bytes;
+    void *host, *device;
+} framed;
+
+typedef struct trial {
+    int64_t m, n, k;
+    double alpha, beta;
+    int64_t margin; /* elements before each matrix and after each row */
+} trial;
+
+typedef struct product {
+    be_device *device;
+    framed a, b, c;
+    gemm_call call;
+} product;
+
+static framed frame(be_device *device, be_precision precision, int64_t rows, int64_t columns,
+                    int64_t margin, uint64_t seed) {
+    framed matrix = {.leading = columns + margin, .offset = margin};
+    matrix.count = (size_t)(margin + (rows + 1) * matrix.leading + 1);
+    matrix.bytes = matrix.count * precision_bytes(precision);
+    matrix.host = malloc(matrix.bytes);
+    REQUIRE(matrix.host, "out of memory");
+    for (size_t i = 0; i < matrix.count; i++)
+        reals_set(matrix.host, precision, i, NAN);
+    for (int64_t i = 0; seed != 0 && i < rows * columns; i++)
+        reals_set(matrix.host, precision,
+                  (size_t)(margin + i / columns * matrix.leading + i % columns),
+                  (double)(random_bits(seed, (uint64_t)i) % 17) - 8);
+    assert_ok(device_allocate(device, matrix.bytes, matrix.host, &matrix.device, &error));
+    assert_ok(device_upload(device, matrix.device, 0, matrix.host, matrix.bytes, &error));
+    return matrix;
+}
+
+/* With beta = 0, C starts as NaN. */
+static product product_make(be_precision precision, trial t) {
+    be_device *device = test_device(BE_CUDA);
+    product p = {.device = device,
+                 .a = frame(device, precision, t.m, t.k, t.margin, 1),
+                 .b = frame(device, precision, t.k, t.n, t.margin, 2),
+                 .c = frame(device, precision, t.m, t.n, t.margin, t.beta != 0 ? 3 : 0)};
+    const size_t offset = (size_t)t.margin * precision_bytes(precision);
+    p.call = (gemm_call){.precision = precision,
+                         .m = t.m,
+                         .n = t.n,
+                         .k = t.k,
+                         .alpha = t.alpha,
+                         .beta = t.beta,
+                         .a = (char *)p.a.device + offset,
+                         .b = (char *)p.b.device + offset,
+                         .c = (char *)p.c.device + offset,
+                         .lda = p.a.leading,
+                         .ldb = p.b.leading,
+                         .ldc = p.c.leading};
+    assert_ok(device_wait(device, &error));
+    return p;
+}
+
+static double element(const framed *matrix, be_precision precision, int64_t row, int64_t column) {
+    return reals_get(matrix->host, precision,
+                     (size_t)(matrix->offset + row * matrix->leading + column));
+}
+
+static void multiply_on_host(product *p) {
+    const gemm_call *call = &p->call;
+#pragma omp parallel for
+    for (int64_t i = 0; i < call->m; i++)
+        for (int64_t j = 0; j < call->n; j++) {
+            double sum = 0;
+            for (int64_t q = 0; q < call->k; q++)
+                sum +=
+                    element(&p->a, call->precision, i, q) * element(&p->b, call->precision, q, j);
+            const double old = call->beta != 0 ? element(&p->c, call->precision, i, j) : 0;
+            reals_set(p->c.host, call->precision, (size_t)(p->c.offset + i * call->ldc + j),
+                      call->alpha * sum + call->beta * old);
+        }
+}
+
+/* Requires C to be right and its frame untouched, and frees the product. */
+static void product_finish(product *p) {
+    const gemm_call *call = &p->call;
+    void *result = malloc(p->c.bytes);
+    REQUIRE(result, "out of memory");
+    assert_ok(device_download(p->device, result, p->c.device, 0, p->c.bytes, &error));
+    multiply_on_host(p);
+    for (size_t i = 0; i < p->c.count; i++) {
+        const double got = reals_get(result, call->precision, i);
+        const double want = reals_get(p->c.host, call->precision, i);
+        REQUIRE(got == want || (isnan(got) && isnan(want)), "%s %ldx%ldx%ld: %zu is %g, not %g",
+                precision_names[call->precision], call->m, call->n, call->k, i, got, want);
+    }
+    free(result);
+    const framed *matrices[] = {&p->a, &p->b, &p->c};
+    for (size_t i = 0; i < COUNT_OF(matrices); i++) {
+        device_release(p->device, matrices[i]->device);
+        free(matrices[i]->host);
+    }
+}
+
+static void try_kernel(const gemm_kernel *kernel, be_precision precision) {
+    const trial trials[] = {
+        {260, 264, 164, -1, 1, 4}, {260, 264, 164, 2, 0, 3}, {131, 135, 67, -1, 1, 1},
+        {128, 128, 32, 1, 0, 0},   {3, 4, 4, 0.5, -2, 0},    {5, 8, 0, 1, 3, 4},
+        {3, 1100, 37, -1, 1, 1},   {9, 600, 3, 2, 0, 2},     {7, 3, 1300, -1, 1, 1}};
+    int launches = 0;
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        product p = product_make(precision, trials[i]);
+        gemm_tiling tiling;
+        if (gemm_tile(kernel, &p.device->info, &p.call, &tiling)) {
+            assert_ok(kernel->launch(p.device, NULL, &tiling, &error));
+            launches++;
+        } else {
+            assert_ok(gemm_cuda(p.device, NULL, &p.call, &error));
+        }
+        product_finish(&p);
+    }
+    assert_true(launches > 0);
+}
+
+static void try_kernels(const gemm_kernel *kernels, be_precision precision) {
+    for (; kernels->launch; kernels++)
+        if ((int64_t)kernels->shared_bytes <= test_device(BE_CUDA)->info.shared_bytes)
+            try_kernel(kernels, precision);
+}
+
+static void each_kernel_is_exact(void **state) {
+    const int capability = gemm_cuda_capability(test_device(BE_CUDA));
+    try_kernels(gemm_fma_f32_kernels, BE_F32);
+    try_kernels(gemm_fma_f64_kernels, BE_F64);
+    try_kernels(gemm_thin_kernels[BE_F32], BE_F32);
+    try_kernels(gemm_thin_kernels[BE_F64], BE_F64);
+    if (capability >= 80)
+        try_kernels(gemm_ampere_f64_kernels, BE_F64);
+    if (capability == 90)
+        try_kernels(gemm_hopper_f64_kernels, BE_F64);
+}
+
+static void split_sums_are_exact(void **state) {
+    const trial trials[] = {{40, 36, 9000, -1, 1, 4},  {1, 1, 50001, 1, 0, 0},
+                            {67, 131, 3001, 2, 0, 1},  {1540, 1412, 640, -1, 1, 0},
+                            {2, 2000, 3000, -1, 1, 1}, {0, 5, 5, 1, 0, 1},
+                            {5, 0, 5, 1, 0, 1}};
+    be_device *device = test_device(BE_CUDA);
+    gemm_extras extras = {0};
+    assert_ok(device_allocate(device, GEMM_SCRATCH_BYTES, trials, &extras.scratch, &error));
+    for (be_precision precision = BE_F32; precision <= BE_F64; precision++)
+        for (size_t i = 0; i < COUNT_OF(trials); i++) {
+            product p = product_make(precision, trials[i]);
+            assert_ok(gemm_cuda_with(device, NULL, &p.call, extras, &error));
+            product_finish(&p);
+        }
+    device_release_owned(device, trials);
+}
+
+static void streams_may_overlap(void **state) {
+    enum { STREAMS = 4 };
+    product products[STREAMS];
+    cudaStream_t streams[STREAMS];
+    for (int i = 0; i < STREAMS; i++) {
+        products[i] = product_make(i % 2 ? BE_F64 : BE_F32, (trial){300 + i, 400, 128, -1, 1, i});
+        assert_int_equal(cudaStreamCreateWithFlags(&streams[i], cudaStreamNonBlocking), 0);
+    }
+    for (int i = 0; i < STREAMS; i++)
+        assert_ok(gemm_cuda(products[i].device, streams[i], &products[i].call, &error));
+    for (int i = 0; i < STREAMS; i++) {
+        assert_int_equal(cudaStreamSynchronize(streams[i]), 0);
+        assert_int_equal(cudaStreamDestroy(streams[i]), 0);
+        product_finish(&products[i]);
+    }
+}
+
+/* Large enough for panels and slabs, with a short last one of each. */
+static void overlapped_copies_are_right(void **state) {
+    const variant_case cases[] = {
+        {&gemm_workload, &gemm_cuda_tuned, BE_F32, test_device(BE_CUDA)},
+        {&gemm_workload, &gemm_cuda_tuned, BE_F64, test_device(BE_CUDA)},
+        {&gemm_workload, &gemm_cuda_tensor, BE_F32, test_device(BE_CUDA)}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        for (int64_t n = 2099; n <= 2100; n++) {
+            const be_request request = workload_request(&gemm_workload, cases[i].precision, n);
+            variant_require_right(&cases[i], &request);
+        }
+}
+
+static const device_info hopper = {.units = 132, .shared_bytes = 227 << 10};
+
+static gemm_tiling plan(const gemm_kernel *kernels, const device_info *info, gemm_call call,
+                        bool scratch) {
+    static char somewhere;
+    gemm_tiling tiling;
+    const gemm_kernel *kernel =
+        gemm_plan(kernels, info, &call, (gemm_extras){scratch ? &somewhere : NULL, NULL}, &tiling);
+    REQUIRE(kernel, "no kernel for %ldx%ldx%ld", call.m, call.n, call.k);
+    assert_true((int64_t)kernel->shared_bytes <= info->shared_bytes);
+    return tiling;
+}
+
+static void require_covered(const gemm_tiling *t) {
+    const unsigned split_tiles = t->down * t->across - t->whole;
+    assert_int_equal(t->down, CEIL_DIV(t->call.m, t->rows));
+    assert_int_equal(t->across, CEIL_DIV(t->call.n, t->columns));
+    assert_int_equal(t->shares, t->whole + split_tiles * t->parts);
+    if (split_tiles == 0)
+        return;
+    assert_non_null(t->extras.scratch);
+    assert_int_equal(t->part_depth % GEMM_PART_GRAIN, 0);
+    assert_int_equal(t->parts, CEIL_DIV(t->call.k, t->part_depth));
+    assert_true((size_t)split_tiles * t->parts * (size_t)(t->rows * t->columns) *
+                    precision_bytes(t->call.precision) <=
+                GEMM_SCRATCH_BYTES);
+}
+
+static void plans_cover_the_product(void **state) {
+    const struct {
+        const gemm_kernel *kernels;
+        be_precision precision;
+        device_info info;
+    } cards[] = {{gemm_fma_f32_kernels, BE_F32, hopper},
+                 {gemm_hopper_f64_kernels, BE_F64, hopper},
+                 {gemm_ampere_f64_kernels, BE_F64, {.units = 28, .shared_bytes = 99 << 10}},
+                 {gemm_fma_f32_kernels, BE_F32, {.units = 1, .shared_bytes = 48 << 10}},
+                 {gemm_fma_f64_kernels, BE_F64, {.units = 40, .shared_bytes = 48 << 10}}};
+    for (uint64_t i = 0; i < 5000; i++) {
+        const size_t card = i % COUNT_OF(cards);
+        const gemm_call call = {.precision = cards[card].precision,
+                                .m = (int64_t)exp2(17 * random_unit(1, i)),
+                                .n = (int64_t)exp2(17 * random_unit(2, i)),
+                                .k = (int64_t)exp2(20 * random_unit(3, i))};
+        const gemm_tiling tiling = plan(cards[card].kernels, &cards[card].info, call, i % 3 > 0);
+        require_covered(&tiling);
+    }
+}
+
+static void plans_fill_the_card(void **state) {
+    const gemm_call deep = {.m = 64, .n = 64, .k = 1000000};
+    const gemm_call small = {.m = 512, .n = 512, .k = 512};
+    const gemm_call large = {.m = 8192, .n = 8192, .k = 8192};
+    assert_true(plan(gemm_fma_f32_kernels, &hopper, deep, true).shares >= 120);
+    assert_true(plan(gemm_fma_f32_kernels, &hopper, small, false).shares >= 120);
+    assert_int_equal(plan(gemm_fma_f32_kernels, &hopper, large, true).rows, 128);
+
+    const gemm_call absurd = {.m = INT64_C(1) << 40, .n = INT64_C(1) << 40, .k = 1};
+    gemm_tiling tiling;
+    assert_null(gemm_plan(gemm_fma_f32_kernels, &hopper, &absurd, (gemm_extras){0}, &tiling));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_kernel_is_exact),    cmocka_unit_test(split_sums_are_exact),
+        cmocka_unit_test(streams_may_overlap),     cmocka_unit_test(overlapped_copies_are_right),
+        cmocka_unit_test(plans_cover_the_product), cmocka_unit_test(plans_fill_the_card)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
