@@ -16,6 +16,8 @@ const command *const commands[] = {
     &list_command,
 
     &gemm_command,
+    &los_command,
+    &viewshed_command,
     NULL,
 };
 /* clang-format on */

@@ -8,6 +8,8 @@ extern const command run_command;
 extern const command list_command;
 
 extern const command gemm_command;
+extern const command los_command;
+extern const command viewshed_command;
 
 /* Ends with NULL. */
 extern const command *const commands[];

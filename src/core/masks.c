@@ -1,6 +1,5 @@
 #include "core/masks.h"
 
-#include <float.h>
 #include <string.h>
 
 /* Short enough to count in bytes, which vectorises well. */
@@ -31,9 +30,9 @@ int64_t mask_compare(const uint8_t *got, const uint8_t *want, int64_t count, be_
 }
 
 be_status mask_require_height(const char *what, double height, be_error *error) {
-    if (height >= 0 && height <= FLT_MAX)
+    if (height >= 0 && height <= MASK_GREATEST_HEIGHT)
         return BE_OK;
     return BE_FAIL(error, BE_BAD_INPUT,
-                   "%s cannot be %g above the ground: give a finite height of 0 or more", what,
-                   height);
+                   "%s cannot be %g above the ground: give a height from 0 to %g", what, height,
+                   MASK_GREATEST_HEIGHT);
 }

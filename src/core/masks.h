@@ -7,6 +7,10 @@
 
 C_BEGIN
 
+/* Above the ground: a standing person's eye, and the most that an eye or a target may be. */
+#define MASK_EYE_HEIGHT 1.7
+#define MASK_GREATEST_HEIGHT 1e30
+
 int64_t mask_count(const uint8_t *mask, int64_t count, uint8_t value);
 
 /* How many bytes differ, and the first that does. Sets the check's error to their share, and
