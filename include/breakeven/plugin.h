@@ -182,7 +182,7 @@ typedef enum be_variant_flag {
     BE_LINEAR_BLOCK = 8, /* launch shapes have height 1 */
     BE_HOST_TIMED = 16,  /* device events do not cover the work, so wall time is used */
     BE_PROBE = 32,       /* on a workload: it measures hardware; no copies, no verdict */
-    BE_SLOW_START = 64   /* compiles for many seconds on a CPU, so short runs skip it there */
+    BE_SLOW_START = 64   /* compiles for many seconds, so short runs skip it */
 } be_variant_flag;
 
 struct be_variant {

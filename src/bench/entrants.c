@@ -55,7 +55,7 @@ entrant entrant_of(const series *s, int variant, const device_info *device,
     entrant e = {.identity = result_blank(),
                  .address = {v->backend, .index = number ? (int)strtol(number + 1, NULL, 10) : 0},
                  .variant = variant,
-                 .slow_start = v->flags & BE_SLOW_START && device->kind == DEVICE_CPU,
+                 .slow_start = v->flags & BE_SLOW_START,
                  .first_use = NAN};
     result *r = &e.identity;
     TEXT_SET(r->workload, "%s", w->name);

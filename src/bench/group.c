@@ -56,7 +56,6 @@ static void deliver(runner *r, const group *g, result *done) {
         LIST_PUSH(r->record->probes, *done);
     } else if (g->destination == TO_RESULTS) {
         LIST_PUSH(r->record->results, *done);
-        r->listener->measured(r->listener, r->record, done);
     } else {
         result_free(done);
     }
@@ -251,9 +250,8 @@ static be_status run_block(runner *r, const group *g, running_case *c, const be_
     absorb_block(c, report);
     if (c->rounds++ == 0) {
         absorb_first_block(r, c, problem, report);
-        const double call = c->result.total.median;
-        const double calls = call * (report->total.count + 2) + o.block.seconds / 2;
-        c->entrant->pace = pace_of(g, call, fmax(c->seconds - calls, 0));
+        const double other = elapsed - report->calling_seconds - (one_time > 0 ? one_time : 0);
+        c->entrant->pace = pace_of(g, c->result.total.median, fmax(other, 0));
     }
     c->done = has_enough(r, g, c, starts_wanted(r, member));
     return BE_OK;

@@ -79,6 +79,7 @@ static be_status run_resident(measurement *m, bool events, call_time *time, be_e
         trace_leave(device, open);
     TRY(device_wait(device, error));
     time->kernel = time->wall = fmax(clock_now() - start, 1e-9);
+    m->report->calling_seconds += time->wall;
     if (!events)
         return BE_OK;
     TRY(trace_finish(device, error));
@@ -95,6 +96,7 @@ static be_status run_from_host(measurement *m, bool events, call_time *time, be_
     const double start = clock_now();
     TRY(job_run_from_host(&m->job, error));
     time->kernel = time->wall = clock_now() - start;
+    m->report->calling_seconds += time->wall;
     return BE_OK;
 }
 
@@ -197,7 +199,9 @@ static be_status measure_split(measurement *m, be_error *error) {
             if (i > 0)
                 TRY(device_wait(m->job.device, error));
             trace_leave(m->job.device, open);
-            add_sample(&samples[i], clock_now() - start);
+            const double seconds = clock_now() - start;
+            add_sample(&samples[i], seconds);
+            m->report->calling_seconds += seconds;
         }
     } while (samples[0].count < MOST_SPLITS && clock_now() < end);
     m->report->split = (time_split){median_sample(samples[0]), median_sample(samples[1]),

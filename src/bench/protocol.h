@@ -82,6 +82,7 @@ typedef struct block_report {
     int registers;
     double occupancy;
     double work;
+    double calling_seconds; /* all that the block spent in the variant and its copies */
 } block_report;
 
 typedef struct reply {

@@ -63,9 +63,9 @@ static be_status plan_and_measure(runner *r, plan *p, double start, be_error *er
     LIST_EACH (const series, s, p->series)
         made->run.swept = made->run.swept || s->sweep;
     interruption_watch();
-    r->listener->begun(r->listener, made);
+    r->listener->begun(r->listener);
     TRY(ceilings_measure(r, p, error));
-    r->listener->begun(r->listener, made);
+    r->listener->begun(r->listener);
     return measure_plan(r, p, start + PLANNED_SHARE * options->preset->seconds, error);
 }
 

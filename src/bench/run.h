@@ -9,10 +9,9 @@ typedef struct run_listener run_listener;
 struct run_listener {
     struct run_view *view; /* the listener's own */
     /* The plan holds, and the record has its system; and again once it has its probes. */
-    void (*begun)(const run_listener *self, record *r);
-    /* A block of this case comes next. */
+    void (*begun)(const run_listener *self);
+    /* A block of this case comes next. No worker computes meanwhile. */
     void (*starting)(const run_listener *self, const result *next);
-    void (*measured)(const run_listener *self, const record *r, const result *done);
 };
 
 /* Fills a zeroed record, which needs record_free in any case. Wrong and failed results are no

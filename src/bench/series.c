@@ -14,8 +14,9 @@ static const double CALLS_IN_A_BLOCK = 3;
 /* Rivals within this factor of their device's fastest run with it or not at all. */
 static const double CLOSE_RIVAL = 1.5;
 static const double SIZE_SHARE = 0.6; /* of the time left, for any one size */
-static const double ALWAYS_AFFORDABLE = 0.02, LEAST_CASE_SECONDS = 0.02;
-static const double SLOW_START_SECONDS = 15;
+static const double ALWAYS_AFFORDABLE = 0.1, LEAST_CASE_SECONDS = 0.02;
+/* A slow compilation needs this much of a series on a CPU, and this long a run on a GPU. */
+static const double SLOW_START_SECONDS = 15, HURRIED_RUN = 30;
 static const double NARROW_BRACKET = 1.2;
 enum { BISECTION_STEPS = 4 };
 
@@ -65,11 +66,13 @@ static const char *objection_in_sweep(const sweep *w, const group *g, const entr
         return "it timed out at another size";
     if (clock_now() >= w->runner->deadline)
         return "the preset's time ran out";
-    if (e->slow_start && !e->named && e->pace.work == 0 && seconds_left(w) < SLOW_START_SECONDS)
-        return "it compiles for longer than this run allows; name it with --variant";
+    const bool hurried = e->card[0] ? w->runner->options->preset->seconds < HURRIED_RUN
+                                    : seconds_left(w) < SLOW_START_SECONDS;
+    if (e->slow_start && !e->named && e->pace.work == 0 && hurried)
+        return "too slow to compile here; --variant runs it";
     if (cost > w->runner->timeout / 2 ||
         (cost > allowance && (least > allowance || cost > CLOSE_RIVAL * least)))
-        return "it would take too long for this preset; ask for the size with --size";
+        return "too slow for this preset's time; --size runs it";
     return NULL;
 }
 
@@ -80,8 +83,24 @@ static const char *objection_at_given_size(const runner *r, const group *g, cons
     if (call > r->timeout / 2)
         return "it would take too long; raise --timeout";
     if (!e->swept && call > r->options->preset->slowest_call)
-        return "it would take too long; name it with --variant";
+        return "it would take too long; --variant runs it";
     return NULL;
+}
+
+/* The greatest cost up to which all members together fit in `seconds`. */
+static double dearest_affordable(const group *g, double seconds) {
+    double dearest = 0;
+    LIST_EACH (entrant *const, e, g->members) {
+        const double limit = foreseen_block(g, &(*e)->pace);
+        double sum = 0;
+        LIST_EACH (entrant *const, other, g->members) {
+            const double cost = foreseen_block(g, &(*other)->pace);
+            sum += cost <= limit ? cost : 0;
+        }
+        if (sum <= seconds)
+            dearest = fmax(dearest, limit);
+    }
+    return dearest;
 }
 
 /* Drops the members that cannot be afforded, and shares the time among the rest. `to_come` is
@@ -93,10 +112,8 @@ static void admit(const sweep *w, group *g, size_t to_come, bool record_skips) {
         made->work > 0
             ? made->other_seconds * sqrt(bytes_growth(g, made) * g->described.work / made->work)
             : 0;
-    const double members = (double)g->members.count;
-    const double allowance =
-        fmax(SIZE_SHARE * seconds_left(w) - generating, ALWAYS_AFFORDABLE * members - generating) /
-        members;
+    const double seconds = fmax(SIZE_SHARE * seconds_left(w), ALWAYS_AFFORDABLE) - generating;
+    const double allowance = seconds > 0 ? dearest_affordable(g, seconds) : -1;
     LIST(entrant *) admitted = {0};
     double slowest = 0;
     LIST_EACH (entrant *const, e, g->members) {
@@ -116,7 +133,8 @@ static void admit(const sweep *w, group *g, size_t to_come, bool record_skips) {
 
     g->case_seconds = r->options->preset->case_seconds;
     if (g->series->sweep) {
-        const double share = fmax(allowance / (double)(to_come + 1), fmin(allowance, 3 * slowest));
+        const double each = seconds / (double)MAX(g->members.count, 1);
+        const double share = fmax(each / (double)(to_come + 1), fmin(each, 3 * slowest));
         g->case_seconds = fmin(g->case_seconds, fmax(share, LEAST_CASE_SECONDS));
     }
 }

@@ -14,6 +14,14 @@
 const command *const commands[] = {
     &run_command,
     &list_command,
+    &advise_command,
+    &history_command,
+    &show_command,
+    &compare_command,
+    &export_command,
+    &import_command,
+    &label_command,
+    &delete_command,
 
     &gemm_command,
     &los_command,

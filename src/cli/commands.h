@@ -6,6 +6,14 @@
 
 extern const command run_command;
 extern const command list_command;
+extern const command advise_command;
+extern const command history_command;
+extern const command show_command;
+extern const command compare_command;
+extern const command export_command;
+extern const command import_command;
+extern const command label_command;
+extern const command delete_command;
 
 extern const command gemm_command;
 extern const command los_command;

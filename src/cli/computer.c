@@ -171,8 +171,7 @@ void computer_print_json(const computer *c, json_t *fields) {
     json_object_set_new(fields, "device", json_text(c->device->info.id));
     json_object_set_new(fields, "precision", json_string(precision_names[c->precision]));
     json_object_set_new(fields, "seconds", json_number_or_null(c->seconds));
-    json_print(stdout, fields);
-    json_decref(fields);
+    json_print_new(stdout, fields);
 }
 
 void computer_print(const computer *c) {

@@ -43,9 +43,7 @@ static void print_json(const catalogue *all) {
     for (const preset *p = presets; p->name; p++)
         json_array_append_new(named, json_pack("{ss ss ss}", "name", p->name, "summary", p->summary,
                                                "duration", p->duration));
-    json_t *document = json_pack("{so so}", "workloads", workloads, "presets", named);
-    json_print(stdout, document);
-    json_decref(document);
+    json_print_new(stdout, json_pack("{so so}", "workloads", workloads, "presets", named));
 }
 
 static void print_text(const catalogue *all) {

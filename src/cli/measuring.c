@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/stored.h"
 #include "core/clock.h"
 #include "report/numbers.h"
 #include "report/style.h"
@@ -41,8 +42,8 @@ be_status measuring_options(const arguments *given, word *workloads, run_options
     }
     LIST_EACH (const given_flag, f, given->others)
         LIST_PUSH(options->workload_options, (named_value){f->name, f->value});
-    if (options->label && strlen(options->label) >= LABEL_BYTES)
-        return BE_FAIL(error, BE_BAD_INPUT, "--label may have %d bytes", LABEL_BYTES - 1);
+    if (options->label)
+        TRY(check_label(options->label, error));
     TRY(argument_real(given, "timeout", 0.001, 1e7, &options->timeout, error));
     const char *name = argument(given, "preset");
     return preset_find(name ? name : "default", &options->preset, error);
@@ -53,11 +54,31 @@ struct run_view {
     double start;
     bool announced;
     char last_line[128];
+    record *record;
+    bool saving; /* until the history fails */
+    history *history;
+    size_t saved;
 };
 
-static void begun(const run_listener *self, record *r) {
+/* A history that fails costs a warning, not the measurements. */
+static void save(struct run_view *view, bool finished) {
+    be_error error;
+    if (!view->saving)
+        return;
+    view->saving =
+        (view->history || history_open(HISTORY_CREATE, &view->history, &error) == BE_OK) &&
+        history_save(view->history, view->record, finished ? 0 : view->saved, finished, &error) ==
+            BE_OK;
+    view->saved = view->record->results.count;
+    if (!view->saving)
+        print_warning("%s; %s is not saved", error.message,
+                      view->record->run.id ? "the rest of this run" : "this run");
+}
+
+static void begun(const run_listener *self) {
     struct run_view *view = self->view;
-    if (!view->announced && (r->run.swept || view->preset->study))
+    save(view, false);
+    if (!view->announced && (view->record->run.swept || view->preset->study))
         fprintf(stderr, "Preset %s: this takes %s.\n", view->preset->name, view->preset->duration);
     view->announced = true;
 }
@@ -65,6 +86,8 @@ static void begun(const run_listener *self, record *r) {
 /* A terminal gets one line that changes; a log gets a line for each workload and precision. */
 static void starting(const run_listener *self, const result *next) {
     struct run_view *view = self->view;
+    if (view->saved < view->record->results.count)
+        save(view, false);
     char line[sizeof view->last_line];
     char status[256];
     TEXT_SET(line, "%s %s", next->workload, precision_names[next->precision]);
@@ -75,25 +98,24 @@ static void starting(const run_listener *self, const result *next) {
     TEXT_SET(view->last_line, "%s", line);
 }
 
-static void measured(const run_listener *self, const record *r, const result *done) {
-    (void)self, (void)r, (void)done;
-}
-
 be_status measuring_run(const arguments *given, const run_options *options, record *r,
                         be_error *error) {
-    (void)given;
-    struct run_view view = {.preset = options->preset, .start = clock_now()};
-    const run_listener listener = {&view, begun, starting, measured};
+    struct run_view view = {.preset = options->preset,
+                            .start = clock_now(),
+                            .record = r,
+                            .saving = !argument(given, "no-save")};
+    const run_listener listener = {&view, begun, starting};
     *r = (record){0};
     const be_status status = run_benchmark(options, &listener, r, error);
     print_status(NULL);
+    if (view.announced)
+        save(&view, true);
+    history_close(view.history);
     return status;
 }
 
 void print_record_json(const record *r) {
-    json_t *document = record_to_json(r);
-    json_print(stdout, document);
-    json_decref(document);
+    json_print_new(stdout, record_to_json(r));
 }
 
 be_status require_all_right(const record *r, be_error *error) {

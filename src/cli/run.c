@@ -3,7 +3,7 @@
 #include "api/profile.h"
 #include "cli/commands.h"
 #include "cli/measuring.h"
-#include "formats/output.h"
+#include "cli/stored.h"
 #include "report/terminal.h"
 
 static const flag flags[] = {
@@ -31,8 +31,8 @@ static be_status read_flags(const arguments *given, run_options *options, be_err
     TRY(argument_count(given, "starts", 100, &starts, error));
     options->starts = (int)starts;
     if (options->trace)
-        TRY(output_check_path(options->trace, options->inputs.items, (int)options->inputs.count,
-                              error));
+        TRY(stored_check_output(options->trace, options->inputs.items, options->inputs.count,
+                                error));
     return BE_OK;
 }
 

@@ -43,8 +43,7 @@ static bool is_terminal(FILE *file) {
     return isatty(fileno(file)) && !(type && strcmp(type, "dumb") == 0);
 }
 
-static void wrap(FILE *file, int first, int rest, const char *text) {
-    int column = fprintf(file, "%*s", first, "");
+void print_wrapped(FILE *file, int column, int rest, const char *text) {
     for (bool line_start = true; *text; line_start = false) {
         const int gap = (int)strspn(text, " ");
         const size_t bytes = strcspn(text += gap, " ");
@@ -63,14 +62,14 @@ void print_heading(FILE *file, const char *format, ...) {
     const char *no_colour = getenv("NO_COLOR");
     const bool bold = is_terminal(file) && !(no_colour && no_colour[0]);
     fputs(bold ? "\033[1m" : "", file);
-    wrap(file, 0, 2, text);
+    print_wrapped(file, 0, 2, text);
     fputs(bold ? "\033[0m\n" : "\n", file);
 }
 
 void print_paragraph(FILE *file, int first, int rest, const char *format, ...) {
     char text[4096];
     FORMATTED(text, format);
-    wrap(file, first, rest, text);
+    print_wrapped(file, fprintf(file, "%*s", first, ""), rest, text);
     fputc('\n', file);
 }
 

@@ -20,6 +20,9 @@ __attribute__((format(printf, 2, 3))) void print_heading(FILE *file, const char 
 __attribute__((format(printf, 4, 5))) void print_paragraph(FILE *file, int first, int rest,
                                                            const char *format, ...);
 
+/* The same from where the line has got to, and without ending it. */
+void print_wrapped(FILE *file, int column, int rest, const char *text);
+
 /* One line each on stderr, after the program's name. */
 void print_error(const char *message);
 __attribute__((format(printf, 1, 2))) void print_warning(const char *format, ...);

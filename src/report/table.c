@@ -70,8 +70,9 @@ void table_print(table *t, FILE *file) {
         const int width = widths[cell->column];
         const int length = text_columns(cell->text);
         if (cell->spans) {
-            print_paragraph(file, start - printed, start + (cell->column ? 0 : INDENT), "%s",
-                            cell->text);
+            fprintf(file, "%*s", start - printed, "");
+            print_wrapped(file, start, start + (cell->column ? 0 : INDENT), cell->text);
+            printed = start;
         } else if (width > 0 && length > 0) {
             const int at = start + (t->alignments[cell->column] == 'r' ? width - length : 0);
             fprintf(file, "%*s", at - printed, "");
@@ -80,7 +81,7 @@ void table_print(table *t, FILE *file) {
         }
         start += width > 0 ? width + gap : 0;
         if (cell->spans || !t->alignments[cell->column + 1]) {
-            fputs(cell->spans || printed == 0 ? "" : "\n", file);
+            fputs(printed == 0 ? "" : "\n", file);
             printed = 0;
             start = INDENT;
         }

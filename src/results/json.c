@@ -132,3 +132,22 @@ void json_print(FILE *file, json_t *value) {
     print_value(file, value, 0);
     fputc('\n', file);
 }
+
+void json_print_new(FILE *file, json_t *value) {
+    json_print(file, value);
+    json_decref(value);
+}
+
+char *json_compact(json_t *value) {
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *stream = open_memstream(&text, &bytes);
+    if (!stream)
+        return NULL;
+    print_value(stream, value, ONE_LINE);
+    const bool failed = ferror(stream);
+    if (fclose(stream) == 0 && !failed)
+        return text;
+    free(text);
+    return NULL;
+}

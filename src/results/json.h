@@ -17,6 +17,11 @@ void shortest_digits(double value, char text[32]);
 
 /* Indented, with lists of numbers on one line, and no character that a terminal would obey. */
 void json_print(FILE *file, json_t *value);
+/* The same, and lets go of the value. */
+void json_print_new(FILE *file, json_t *value);
+
+/* On one line, for free(); NULL without memory. */
+char *json_compact(json_t *value);
 
 /* The length of the UTF-8 character at `text`, with its code; 0 if the bytes are not valid. */
 int utf8_decode(const char *text, uint32_t *code);

@@ -38,8 +38,7 @@ void result_summarise(result *r) {
     s->overlap = saved < 0 ? 0 : saved;
 }
 
-/* "1e4" and "10000" are one value, which JSON may spell either way. */
-static bool same_value(const char *a, const char *b) {
+bool facts_same_value(const char *a, const char *b) {
     if (strcmp(a, b) == 0)
         return true;
     char *a_end = NULL;
@@ -53,7 +52,7 @@ bool facts_equal(const be_facts *a, const be_facts *b) {
         return false;
     for (int i = 0; i < a->count; i++) {
         const char *other = facts_find(b, a->items[i].name);
-        if (!other || !same_value(a->items[i].value, other))
+        if (!other || !facts_same_value(a->items[i].value, other))
             return false;
     }
     return true;

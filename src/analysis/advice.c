@@ -1,0 +1,108 @@
+#include "analysis/advice.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/verdict.h"
+#include "api/curve.h"
+
+typedef LIST(curve_point) curve;
+
+static void insert_point(curve *c, double x, double y) {
+    curve_point *place = LIST_ADD(*c);
+    for (; place > c->items && place[-1].x > x; place--)
+        *place = place[-1];
+    *place = (curve_point){x, fmax(y, 1e-12)};
+}
+
+/* How the work grows with the size, as 3 for a matrix product. */
+static double work_exponent(const record *r) {
+    const result *least = r->results.items;
+    const result *most = least;
+    LIST_EACH (const result, x, r->results) {
+        least = x->size < least->size ? x : least;
+        most = x->size > most->size ? x : most;
+    }
+    const double exponent =
+        log(most->work / least->work) / log((double)most->size / (double)least->size);
+    /* With one size, work = constant * size^exponent for a constant near 1 is the best guess. */
+    return isfinite(exponent) ? exponent
+                              : fmax(round(log(most->work) / log((double)most->size)), 1);
+}
+
+/* Copies grow with the data and computing with the work, so each has a curve of its own. */
+static forecast forecast_for(const record *r, const result *entrant, int64_t size, int64_t calls) {
+    enum { RESIDENT, COPIES, SETUP, CURVES };
+    curve curves[CURVES] = {{0}};
+    forecast f = {.entrant = entrant, .measured = {INT64_MAX, 0}};
+    LIST_EACH (const result, x, r->results) {
+        if (!same_entrant(x, entrant))
+            continue;
+        insert_point(&curves[RESIDENT], (double)x->size, x->resident.median);
+        insert_point(&curves[COPIES], (double)x->size, x->total.median - x->resident.median);
+        insert_point(&curves[SETUP], (double)x->size,
+                     result_seconds(x, DATA_ONE_SHOT) - x->total.median);
+        f.measured = (size_range){MIN(f.measured.low, x->size), MAX(f.measured.high, x->size)};
+    }
+    const double growth = work_exponent(r);
+    const double exponents[CURVES] = {growth, fmin(growth, 2), 0};
+    double at[CURVES];
+    for (int i = 0; i < CURVES; i++) {
+        at[i] = curve_at(curves[i].items, curves[i].count, (double)size, exponents[i]);
+        free(curves[i].items);
+    }
+    f.resident = at[RESIDENT];
+    f.total = at[RESIDENT] + (backend_on_host(entrant->backend) ? 0 : at[COPIES]);
+    f.startup = at[SETUP];
+    f.seconds = f.startup + f.total + (double)(calls - 1) * f.resident;
+    f.copying_seconds = f.startup + (double)calls * f.total;
+    f.extrapolated = size < f.measured.low || size > f.measured.high;
+    return f;
+}
+
+/* A baseline that ran only at a small size, in cache, must not outbid one that ran near `size`. */
+static bool is_better(const forecast *a, const forecast *b, int64_t size) {
+    static const double FAR = 2.5;
+    const double a_reach = fmax((double)size / (double)a->measured.high,
+                                fmax((double)a->measured.low / (double)size, 1));
+    const double b_reach = fmax((double)size / (double)b->measured.high,
+                                fmax((double)b->measured.low / (double)size, 1));
+    if (a_reach > FAR * b_reach || b_reach > FAR * a_reach)
+        return a_reach < b_reach;
+    return a->seconds < b->seconds;
+}
+
+static int fastest_first(const void *a, const void *b) {
+    const double x = ((const forecast *)a)->seconds;
+    const double y = ((const forecast *)b)->seconds;
+    return (x > y) - (x < y);
+}
+
+forecasts advise_calls(const record *r, int64_t size, int64_t calls) {
+    forecasts best = {0};
+    LIST_EACH (const result, x, r->results) {
+        const forecast f = forecast_for(r, x, size, calls);
+        forecast *place = NULL;
+        LIST_EACH (forecast, other, best)
+            if (strcmp(other->entrant->device, x->device) == 0)
+                place = other;
+        if (!place)
+            LIST_PUSH(best, f);
+        else if (is_better(&f, place, size))
+            *place = f;
+    }
+    if (best.items)
+        qsort(best.items, best.count, sizeof *best.items, fastest_first);
+    return best;
+}
+
+bound advise_bound(const ceilings *c, bool copies, const unported *job) {
+    const double arithmetic = job->flops / c->fma[job->precision];
+    const double memory = job->bytes / c->memory;
+    const double resident = isnan(arithmetic + memory) ? NAN : fmax(arithmetic, memory);
+    /* At best the copies overlap the work entirely, half of them in each direction at once. */
+    const double link = copies ? job->bytes / (2 * c->link) : 0;
+    return (bound){resident, isnan(resident + link) ? NAN : fmax(resident, link),
+                   memory > arithmetic ? "memory" : "fma"};
+}

@@ -1,0 +1,37 @@
+/* What to use for a job, foreseen from results that were measured. */
+#ifndef ANALYSIS_ADVICE_H
+#define ANALYSIS_ADVICE_H
+
+#include "analysis/ceiling.h"
+
+/* One device's best way to make a number of calls. */
+typedef struct forecast {
+    const result *entrant;           /* one of its results */
+    double startup, total, resident; /* once; a call with copies; a call without */
+    double seconds;                  /* start-up, one round of copies, and all calls */
+    double copying_seconds;          /* the same with copies in every call */
+    size_range measured;
+    bool extrapolated;
+} forecast;
+
+typedef LIST(forecast) forecasts;
+
+/* The record's results are right ones of one series, no two of the same case. Gives the best
+ * forecast of each device, the fastest first. */
+forecasts advise_calls(const record *r, int64_t size, int64_t calls);
+
+/* Code that is not ported yet. */
+typedef struct unported {
+    double bytes, flops, cpu_seconds; /* of one call */
+    be_precision precision;
+} unported;
+
+/* The least time that a device's ceilings allow; NaN where one was not measured. */
+typedef struct bound {
+    double resident, total;
+    const char *limit; /* of `resident`: "memory" or "fma" */
+} bound;
+
+bound advise_bound(const ceilings *c, bool copies, const unported *job);
+
+#endif

@@ -1,0 +1,152 @@
+/* All sums are on logarithms of times. A ratio's variance has three parts: each side's own, from
+ * its blocks, and the run-to-run part, which no single run can show. That one is read from how the
+ * ratios of a device's cases scatter around their median, so a real change of a few cases, or of
+ * all alike, does not widen it. The intervals hold for all cases at once (Bonferroni). */
+#include "analysis/compare.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const change_names[] = {"same", "unclear", "faster", "slower", "broken", NULL};
+
+static const double FALSE_ALARMS = 0.01; /* for normal noise; real noise has heavier tails */
+static const double LEAST_SCATTER = 0.02, ASSUMED_SCATTER = 0.08;
+static const double LONE_SAMPLE_DEVIATION = 0.08;
+static const double MAD_TO_DEVIATION = 1.4826;
+enum { CASES_FOR_SCATTER = 8 };
+
+static const timing *timing_of(const result *x, bool total) {
+    return total ? &x->total : &x->kernel;
+}
+
+/* Samples of one block share its luck, so blocks count as the independent observations. */
+static double variance_of_blocks(const timing *t) {
+    LIST(double) block = {0};
+    double sum = 0;
+    double squares = 0;
+    double count = 0;
+    size_t next = 0;
+    LIST_EACH (const int, length, t->blocks) {
+        block.count = 0;
+        for (int i = 0; i < *length && next < t->samples.count; i++)
+            LIST_PUSH(block, t->samples.items[next++]);
+        if (block.count == 0)
+            continue;
+        const double centre = log(median_of(block.items, block.count) / t->median);
+        sum += centre;
+        squares += centre * centre;
+        count++;
+    }
+    free(block.items);
+    return count > 1 ? (squares - sum * sum / count) / (count - 1) / count : 0;
+}
+
+static double variance_of(const timing *t) {
+    const interval bounds = timing_bounds(t);
+    const bool lone = t->samples.count <= 1 && isnan(t->low);
+    const double deviation = lone ? LONE_SAMPLE_DEVIATION : log(bounds.high / bounds.low) / 4;
+    return fmax(deviation * deviation, variance_of_blocks(t));
+}
+
+static double scatter_of(const comparison *c, const char *device) {
+    LIST(double) logs = {0};
+    LIST_EACH (const compared_case, x, c->cases)
+        if (x->change != CHANGE_BROKEN && strcmp(x->after->device, device) == 0)
+            LIST_PUSH(logs, log(x->ratio));
+    const double centre = median_of(logs.items, logs.count);
+    LIST_EACH (double, value, logs)
+        *value = fabs(*value - centre);
+    const double scatter = MAD_TO_DEVIATION * median_of(logs.items, logs.count);
+    free(logs.items);
+    /* Where many cases changed, the scatter is theirs and not the machine's. */
+    return logs.count < CASES_FOR_SCATTER
+               ? ASSUMED_SCATTER
+               : fmin(fmax(scatter, LEAST_SCATTER), 1.5 * ASSUMED_SCATTER);
+}
+
+/* The z that a normal variable exceeds with that probability. */
+static double normal_quantile(double tail) {
+    double low = 0;
+    double high = 10;
+    for (int i = 0; i < 50; i++) {
+        const double z = (low + high) / 2;
+        *(erfc(z / M_SQRT2) / 2 > tail ? &low : &high) = z;
+    }
+    return high;
+}
+
+static void judge(compared_case *x, double scatter, double z, double threshold) {
+    const double variance = variance_of(timing_of(x->before, x->total)) +
+                            variance_of(timing_of(x->after, x->total)) + scatter * scatter;
+    const double factor = exp(z * sqrt(variance));
+    const double least = 1 + threshold;
+    x->bounds = (interval){x->ratio / factor, x->ratio * factor};
+    if (x->bounds.low > least)
+        x->change = CHANGE_SLOWER;
+    else if (x->bounds.high < 1 / least)
+        x->change = CHANGE_FASTER;
+    else if (x->ratio == 1 || (x->bounds.high <= least && x->bounds.low >= 1 / least))
+        x->change = CHANGE_SAME;
+    else
+        x->change = CHANGE_UNCLEAR;
+}
+
+/* A case that failed early does not know its launch shape. */
+static bool same_case(const result *before, const result *after) {
+    if (!same_problem(before, after))
+        return false;
+    result like = *after;
+    if (after->status != RESULT_OK && after->block.width == 0)
+        like.block = before->block;
+    return same_entrant(before, &like);
+}
+
+static bool match(const record *before, const result *after, comparison *c) {
+    LIST_EACH (const result, earlier, before->results) {
+        if (earlier->status != RESULT_OK || !same_case(earlier, after))
+            continue;
+        compared_case x = {earlier, after, .ratio = NAN, .bounds = {NAN, NAN},
+                           .change = CHANGE_BROKEN};
+        const bool right = after->status == RESULT_OK;
+        const bool copies = right && !backend_on_host(after->backend) && !after->probe;
+        for (int total = 0; total <= copies; total++) {
+            x.total = total;
+            if (right) {
+                x.ratio = timing_of(after, total)->median / timing_of(earlier, total)->median;
+                x.change = CHANGE_UNCLEAR;
+            }
+            LIST_PUSH(c->cases, x);
+        }
+        return true;
+    }
+    return false;
+}
+
+comparison compare_records(const record *before, const record *after, double threshold) {
+    comparison c = {0};
+    LIST_EACH (const result, x, before->results)
+        c.only_before += x->status == RESULT_OK;
+    LIST_EACH (const result, x, after->results) {
+        const bool matched = x->status != RESULT_SKIPPED && match(before, x, &c);
+        c.only_before -= matched && c.only_before > 0;
+        c.only_after += !matched && x->status == RESULT_OK;
+    }
+    const double z = normal_quantile(FALSE_ALARMS / (double)MAX(c.cases.count, 1));
+    double logs = 0;
+    LIST_EACH (compared_case, x, c.cases) {
+        if (x->change != CHANGE_BROKEN) {
+            judge(x, scatter_of(&c, x->after->device), z, threshold);
+            logs += log(x->ratio);
+        }
+        c.counts[x->change]++;
+    }
+    c.geometric_mean = exp(logs / (double)(c.cases.count - c.counts[CHANGE_BROKEN]));
+    compare_systems(before, after, &c);
+    return c;
+}
+
+void comparison_free(comparison *c) {
+    free(c->cases.items);
+    free(c->differences.items);
+}

@@ -1,0 +1,174 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "analysis/advice.h"
+#include "bench/plan.h"
+#include "cli/commands.h"
+#include "cli/stored.h"
+#include "core/suggest.h"
+#include "core/text.h"
+#include "devices/cpu/topology.h"
+#include "report/advice_view.h"
+#include "workloads/list.h"
+
+/* Older runs add little, and may be from before a change of the machine. */
+enum { MOST_RUNS = 20 };
+
+/* What this machine's last runs know, merged into one record. */
+typedef struct knowledge {
+    const char *workload; /* NULL: the probes, for ceilings */
+    be_precision precision;
+    record merged;
+} knowledge;
+
+static bool is_wanted(const knowledge *k, const result *x) {
+    if (x->status != RESULT_OK || x->probe != !k->workload)
+        return false;
+    if (k->workload &&
+        (strcmp(x->workload, k->workload) != 0 || x->precision != k->precision || x->input[0]))
+        return false;
+    /* Options may be at their defaults only. */
+    const be_workload *built_in = workload_find(builtin_workloads, x->workload);
+    for (const be_option *o = built_in ? built_in->options : NULL; o && o->name; o++) {
+        const char *value = facts_find(&x->params, o->name);
+        if (value && !facts_same_value(value, o->value))
+            return false;
+    }
+    LIST_EACH (const result, newer, k->merged.results)
+        if ((k->workload && !same_series(newer, x)) ||
+            (same_problem(newer, x) && same_entrant(newer, x)))
+            return false;
+    return true;
+}
+
+/* The samples stay with the run that is about to be freed. */
+static void learn_from(knowledge *k, const record *r) {
+    const device_info *cpu = system_device(&r->system, "cpu");
+    if (!cpu || strcmp(cpu->name, cpu_topology_get()->info.name) != 0)
+        return;
+    const bool newest = k->merged.system.devices.count == 0;
+    LIST_EACH (const device_info, device, r->system.devices)
+        if (newest)
+            LIST_PUSH(k->merged.system.devices, *device);
+    for (size_t i = 0; i < r->probes.count + r->results.count; i++) {
+        const result *x = record_any_result(r, i);
+        const device_info *then = system_device(&r->system, x->device);
+        const device_info *now = system_device(&k->merged.system, x->device);
+        if (!then || !now || strcmp(then->name, now->name) != 0 || !is_wanted(k, x))
+            continue;
+        result *kept = LIST_ADD(k->merged.results);
+        *kept = *x;
+        kept->kernel = (timing){.median = x->kernel.median};
+        kept->resident = (timing){.median = x->resident.median};
+        kept->total = (timing){.median = x->total.median};
+    }
+}
+
+static be_status gather(knowledge *k, be_error *error) {
+    history *h = NULL;
+    TRY(history_open(HISTORY_EXISTING, &h, error));
+    struct utsname names = {0};
+    uname(&names);
+    run_summaries runs = {0};
+    be_status status = history_list(h, &runs, error);
+    for (size_t i = runs.count, used = 0; i-- > 0 && used < MOST_RUNS && status == BE_OK;) {
+        const run_summary *s = &runs.items[i];
+        if ((s->imported && strcmp(s->host, names.nodename) != 0) ||
+            (k->workload && !words_contain(s->workloads, k->workload)))
+            continue;
+        stored_run run;
+        status = stored_load_id(h, s->id, &run, error);
+        if (status == BE_OK)
+            learn_from(k, &run.record);
+        stored_free(&run);
+        used++;
+    }
+    free(runs.items);
+    history_close(h);
+    return status;
+}
+
+static be_status refuse_unmeasured(const knowledge *k, be_error *error) {
+    text_list names = {0};
+    for (const be_workload *const *w = builtin_workloads; *w; w++)
+        if (!((*w)->flags & BE_PROBE))
+            LIST_PUSH(names, (*w)->name);
+    LIST_PUSH(names, NULL);
+    if (name_index(names.items, k->workload) < 0)
+        suggest_name("measured workload", k->workload, names.items, error);
+    else
+        be_set_message(error,
+                       "this machine's history has no %s in %s; measure it with: breakeven run %s",
+                       k->workload, precision_names[k->precision], k->workload);
+    free(names.items);
+    return BE_BAD_INPUT;
+}
+
+static be_status advise_workload(const arguments *given, knowledge *k, be_error *error) {
+    int64_t size = 0;
+    int64_t calls = 1;
+    TRY(argument_count(given, "size", INT64_C(1) << 40, &size, error));
+    TRY(argument_count(given, "calls", INT64_C(1) << 40, &calls, error));
+    if (size == 0)
+        return BE_FAIL(error, BE_BAD_INPUT, "advise %s needs --size N", k->workload);
+    TRY(gather(k, error));
+    if (k->merged.results.count == 0)
+        return refuse_unmeasured(k, error);
+    const forecasts best = advise_calls(&k->merged, size, calls);
+    (given->json ? print_forecasts_json : print_forecasts)(&k->merged, &best, size, calls);
+    free(best.items);
+    return BE_OK;
+}
+
+static be_status advise_unported(const arguments *given, knowledge *k, be_error *error) {
+    unported job = {NAN, NAN, NAN, k->precision};
+    TRY(argument_real(given, "bytes", 0, 1e30, &job.bytes, error));
+    TRY(argument_real(given, "flops", 0, 1e30, &job.flops, error));
+    TRY(argument_real(given, "cpu-seconds", 1e-12, 1e12, &job.cpu_seconds, error));
+    if (!(job.bytes + job.flops > 0) || isnan(job.cpu_seconds))
+        return BE_FAIL(error, BE_BAD_INPUT,
+                       "advise needs a workload and --size, or --bytes, --flops and --cpu-seconds");
+    TRY(gather(k, error));
+    if (isnan(device_ceilings(&k->merged, "cpu").fma[k->precision]))
+        return BE_FAIL(error, BE_BAD_INPUT,
+                       "this machine's history has no ceilings in %s; measure them with: "
+                       "breakeven run --preset card",
+                       precision_names[k->precision]);
+    (given->json ? print_bounds_json : print_bounds)(&k->merged, &job);
+    return BE_OK;
+}
+
+static be_status run(const arguments *given, be_error *error) {
+    knowledge k = {.workload = given->words.count ? given->words.items[0] : NULL};
+    const be_workload *built_in = k.workload ? workload_find(builtin_workloads, k.workload) : NULL;
+    int precision = built_in && built_in->flags & BE_ONLY_F32 ? BE_F32 : BE_F64;
+    TRY(argument_choice(given, "precision", precision_names, &precision, error));
+    k.precision = (be_precision)precision;
+    const be_status status = (k.workload ? advise_workload : advise_unported)(given, &k, error);
+    record_free(&k.merged);
+    return status;
+}
+
+static const flag flags[] = {
+    {"size", "N", .help = "the workload's size"},
+    {"precision", "P", .help = "f32 or f64 (f64)"},
+    {"calls", "K", .help = "how many calls work on the same data (1)"},
+    {"bytes", "B", .help = "your code's input and output, for one call"},
+    {"flops", "F", .help = "its floating-point operations"},
+    {"cpu-seconds", "T", .help = "its time on the CPU now"},
+    {0},
+};
+
+const command advise_command = {
+    .name = "advise",
+    .usage = "[WORKLOAD] [OPTIONS]",
+    .summary = "Say which device to use for a job, from the history",
+    .details = "Without a workload, it gives the most that porting your own code could gain.",
+    .examples = "advise gemm --size 3000 --precision f32 --calls 10\n"
+                "advise --bytes 2e9 --flops 5e11 --cpu-seconds 12",
+    .flags = {flags},
+    .most_words = 1,
+    .run = run,
+};

@@ -1,0 +1,91 @@
+#include "cli/stored.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/analyse.h"
+#include "api/profile.h"
+#include "core/text.h"
+#include "formats/common/encoding.h"
+#include "formats/output.h"
+#include "results/document.h"
+
+static be_status interpret(stored_run *run, be_error *error) {
+    TRY(record_from_json(run->document, &run->record, error));
+    if (json_object_get(run->document, "verdicts"))
+        return BE_OK;
+    record_analyse(&run->record);
+    json_t *derived = record_to_json(&run->record);
+    json_object_update_missing(run->document, derived);
+    json_decref(derived);
+    return BE_OK;
+}
+
+be_status stored_load_id(history *h, int64_t id, stored_run *run, be_error *error) {
+    *run = (stored_run){0};
+    TRY(history_load(h, id, &run->document, error));
+    const be_status status = interpret(run, error);
+    if (status != BE_OK)
+        error_prefix(error, "run %lld", (long long)id);
+    return status;
+}
+
+be_status stored_load_file(const char *path, stored_run *run, be_error *error) {
+    *run = (stored_run){0};
+    source file;
+    TRY(source_open(path, &file, error));
+    bool is_text = false;
+    json_error_t problem = {0};
+    const be_status decoded = encoding_normalise(&file, &is_text, error);
+    if (decoded == BE_OK)
+        run->document = json_loadb(file.bytes.start, span_length(file.bytes), 0, &problem);
+    source_close(&file);
+    TRY(decoded);
+    if (!run->document)
+        return BE_FAIL(error, BE_BAD_INPUT, "%s:%d: not an exported run: %s", path, problem.line,
+                       problem.text);
+    const be_status status = interpret(run, error);
+    if (status != BE_OK)
+        error_prefix(error, "%s", path);
+    return status;
+}
+
+be_status stored_load(const char *name, stored_run *run, be_error *error) {
+    *run = (stored_run){0};
+    const bool readable = access(name, F_OK) == 0 || strcmp(name, "-") == 0;
+    const bool like_a_path = strchr(name, '/') || path_has_ending(name, ".json");
+    history *h = NULL;
+    int64_t id = 0;
+    be_status status =
+        readable && like_a_path ? BE_BAD_INPUT : history_open(HISTORY_EXISTING, &h, error);
+    if (status == BE_OK)
+        status = history_find(h, name, &id, error);
+    if (status == BE_OK)
+        status = stored_load_id(h, id, run, error);
+    else if (readable || like_a_path)
+        status = stored_load_file(name, run, error);
+    history_close(h);
+    return status;
+}
+
+void stored_free(stored_run *run) {
+    json_decref(run->document);
+    record_free(&run->record);
+    run->document = NULL;
+}
+
+be_status check_label(const char *label, be_error *error) {
+    if (strlen(label) >= LABEL_BYTES)
+        return BE_FAIL(error, BE_BAD_INPUT, "a label may have %d bytes", LABEL_BYTES - 1);
+    if (strcmp(label, "latest") == 0)
+        return BE_FAIL(error, BE_BAD_INPUT, "'latest' cannot be a label: it means the last run");
+    return BE_OK;
+}
+
+be_status stored_check_output(const char *path, const char *const *names, size_t count,
+                              be_error *error) {
+    char own[PATH_MAX];
+    if (history_path(own, error) == BE_OK)
+        TRY(output_check_path(path, (const char *const[]){own}, 1, error));
+    return output_check_path(path, names, (int)count, error);
+}

@@ -1,0 +1,131 @@
+#include "report/advice_view.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/numbers.h"
+#include "report/sentences.h"
+#include "report/style.h"
+#include "report/table.h"
+#include "results/json.h"
+
+static const forecast *best_when_copying(const forecasts *best) {
+    const forecast *fastest = best->items;
+    LIST_EACH (const forecast, f, *best)
+        fastest = f->copying_seconds < fastest->copying_seconds ? f : fastest;
+    return fastest;
+}
+
+void print_forecasts(const record *r, const forecasts *best, int64_t size, int64_t calls) {
+    const forecast *first = &best->items[0];
+    const result *x = first->entrant;
+    print_heading(stdout, "Use %s with %s: about %s for %s call%s of %s in %s at %s.",
+                  device_phrase(&r->system, x->device).text, entrant_phrase(r, x).text,
+                  seconds_text(first->seconds).text, count_text(calls).text, calls > 1 ? "s" : "",
+                  x->workload, precision_names[x->precision],
+                  size_text(x->size_name, "=", size).text);
+    const forecast *copying = best_when_copying(best);
+    if (calls > 1 && !backend_on_host(x->backend))
+        print_paragraph(
+            stdout, 0, 0,
+            "That keeps the data on the device. If every call copies it, use %s with %s: about %s.",
+            device_phrase(&r->system, copying->entrant->device).text,
+            entrant_phrase(r, copying->entrant).text, seconds_text(copying->copying_seconds).text);
+    putchar('\n');
+    table t = table_with("lrrrrl", "|start-up|copies|each call|in all|");
+    LIST_EACH (const forecast, f, *best) {
+        table_text(&t, entrant_phrase(r, f->entrant).text);
+        table_text(&t, seconds_text(f->startup).text);
+        table_text(&t, seconds_text(f->total > f->resident ? f->total - f->resident : NAN).text);
+        table_text(&t, seconds_text(f->resident).text);
+        table_text(&t, seconds_text(f->seconds).text);
+        table_text(&t, f->extrapolated ? "extrapolated" : "");
+    }
+    table_print(&t, stdout);
+    if (!first->extrapolated)
+        return;
+    putchar('\n');
+    print_paragraph(stdout, 0, 0,
+                    "This is extrapolated: it was measured from %s to %s. To be sure: breakeven "
+                    "run %s --size %lld",
+                    size_text(x->size_name, "=", first->measured.low).text,
+                    size_text(x->size_name, NULL, first->measured.high).text, x->workload,
+                    (long long)size);
+}
+
+static json_t *forecast_json(const forecast *f) {
+    const result *x = f->entrant;
+    return json_pack("{so ss so sf sf sf sf sf sb s[II]}", "device", json_text(x->device),
+                     "backend", backend_names[x->backend], "variant", json_text(x->variant),
+                     "seconds", f->seconds, "seconds_copying_each_call", f->copying_seconds,
+                     "startup", f->startup, "total", f->total, "resident", f->resident,
+                     "extrapolated", f->extrapolated, "measured", (json_int_t)f->measured.low,
+                     (json_int_t)f->measured.high);
+}
+
+void print_forecasts_json(const record *r, const forecasts *best, int64_t size, int64_t calls) {
+    const result *x = r->results.items;
+    json_t *document =
+        json_pack("{so sI ss sI}", "workload", json_text(x->workload), "size", (json_int_t)size,
+                  "precision", precision_names[x->precision], "calls", (json_int_t)calls);
+    json_object_update_new(document, forecast_json(&best->items[0]));
+    json_t *devices = json_array();
+    LIST_EACH (const forecast, f, *best)
+        json_array_append_new(devices, forecast_json(f));
+    json_object_set_new(document, "devices", devices);
+    json_print_new(stdout, document);
+}
+
+/* False for a device without ceilings, or one that an earlier id stands for. */
+static bool bound_for(const record *r, const device_info *device, const unported *job, bound *b) {
+    for (const device_info *earlier = r->system.devices.items; earlier < device; earlier++)
+        if (same_hardware(earlier, device))
+            return false;
+    const ceilings c = device_ceilings(r, device->id);
+    *b = advise_bound(&c, device->kind != DEVICE_CPU, job);
+    return !isnan(b->resident);
+}
+
+void print_bounds(const record *r, const unported *job) {
+    print_heading(stdout, "The most that each device could gain over your %s",
+                  seconds_text(job->cpu_seconds).text);
+    table t = table_with("lrrl", "|data already there|copies counted|limited by");
+    bool link_unknown = false;
+    LIST_EACH (const device_info, device, r->system.devices) {
+        bound b;
+        if (!bound_for(r, device, job, &b))
+            continue;
+        table_text(&t, device_phrase(&r->system, device->id).text);
+        table_text(&t, ratio_text(job->cpu_seconds / b.resident).text);
+        table_text(&t, ratio_text(job->cpu_seconds / b.total).text);
+        table_text(&t, b.total > b.resident     ? "the link"
+                       : strcmp(b.limit, "fma") ? "memory"
+                                                : "arithmetic");
+        link_unknown = link_unknown || isnan(b.total);
+    }
+    table_print(&t, stdout);
+    putchar('\n');
+    print_paragraph(
+        stdout, 0, 0,
+        "This is a bound, not a forecast: it takes each device at its measured peak, without "
+        "tensor "
+        "cores, with each byte moved once and the copies fully overlapped. Real code gains less.%s",
+        link_unknown ? " To count the copies, first run: breakeven run transfer" : "");
+}
+
+void print_bounds_json(const record *r, const unported *job) {
+    json_t *devices = json_array();
+    LIST_EACH (const device_info, device, r->system.devices) {
+        bound b;
+        if (bound_for(r, device, job, &b))
+            json_array_append_new(
+                devices,
+                json_pack("{so so so so so ss}", "device", json_text(device->id), "resident",
+                          json_number_or_null(b.resident), "total", json_number_or_null(b.total),
+                          "resident_speedup", json_number_or_null(job->cpu_seconds / b.resident),
+                          "total_speedup", json_number_or_null(job->cpu_seconds / b.total), "limit",
+                          b.total > b.resident ? "link" : b.limit));
+    }
+    json_print_new(stdout, json_pack("{sb ss so}", "bound", true, "precision",
+                                     precision_names[job->precision], "devices", devices));
+}
