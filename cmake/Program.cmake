@@ -22,3 +22,7 @@ endif()
 
 add_executable(breakeven src/cli/main.c)
 target_link_libraries(breakeven PRIVATE tools warnings)
+
+# All that users get, without the tests.
+add_custom_target(programs)
+add_dependencies(programs breakeven)
