@@ -60,9 +60,29 @@ static be_status share_matrix(int files, const char *path, shared_file *shared, 
     return status;
 }
 
+static be_status share_mesh(int files, const char *path, shared_file *shared, be_error *error) {
+    mesh m;
+    TRY(mesh_read(path, MESH_DEFAULT_WELD, &m, error));
+    const be_file file = {path, m.vertex_count, 3, m.vertices, m.triangle_count, m.triangles};
+    const be_status status = share(files, &file, m.notice, shared, error);
+    mesh_free(&m);
+    return status;
+}
+
+static be_status share_terrain(int files, const char *path, shared_file *shared, be_error *error) {
+    terrain t;
+    TRY(terrain_read(path, &t, error));
+    be_status status = terrain_widen(&t, error);
+    if (status == BE_OK)
+        status = share(files, &(be_file){path, t.rows, t.columns, .values = t.heights}, t.notice,
+                       shared, error);
+    terrain_free(&t);
+    return status;
+}
+
 be_status input_share(int files, const char *path, be_file_kind kind, shared_file *shared,
                       be_error *error) {
-    if (kind != BE_MATRIX_FILE)
-        return BE_FAIL(error, BE_BAD_INPUT, "%s: only matrices can be read", path);
-    return share_matrix(files, path, shared, error);
+    return (kind == BE_MESH_FILE      ? share_mesh
+            : kind == BE_TERRAIN_FILE ? share_terrain
+                                      : share_matrix)(files, path, shared, error);
 }
