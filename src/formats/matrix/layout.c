@@ -253,11 +253,13 @@ be_status layout_find(const source *file, table_layout *layout, char *notice, be
         is_numbered_header(taken.lines[first], taken.lines[first + 1], separator))
         first++;
     const span row = taken.lines[first];
-    *layout = (table_layout){.separator = separator,
-                             .first_row = row,
-                             .body = {row.start, text.end},
-                             .indexed = first > 0 &&
-                                        header_shows_index(taken.lines[first - 1], row, separator)};
+    *layout = (table_layout){
+        .separator = separator,
+        .first_row = row,
+        .body = {row.start, text.end},
+        .has_header = first > 0 && shape_of(taken.lines[first - 1], separator).width ==
+                                       shape_of(row, separator).width,
+        .indexed = first > 0 && header_shows_index(taken.lines[first - 1], row, separator)};
     layout->labels = count_labels(layout);
     report_skipped(file, &taken, first, layout, notice);
     return BE_OK;

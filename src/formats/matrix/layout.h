@@ -5,11 +5,12 @@
 #include "formats/common/source.h"
 
 typedef struct table_layout {
-    char separator; /* as for next_cell */
-    span first_row; /* the first line of numbers */
-    span body;      /* from that line on */
-    int64_t labels; /* leading columns that name the rows */
-    bool indexed;   /* the header shows that the first column names the rows, even by numbers */
+    char separator;  /* as for next_cell */
+    span first_row;  /* the first line of numbers */
+    span body;       /* from that line on */
+    int64_t labels;  /* leading columns that name the rows */
+    bool has_header; /* a line of as many cells lies above the first row */
+    bool indexed;    /* the header shows that the first column names the rows, even by numbers */
 } table_layout;
 
 /* Adds what it skips to the notice. */

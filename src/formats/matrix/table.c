@@ -19,6 +19,7 @@ typedef struct mark_uses {
 
 typedef struct marks_seen {
     mark_uses point, comma;
+    bool unmarked; /* some number has no point; not kept up once a point is known as decimal */
 } marks_seen;
 
 typedef struct table {
@@ -49,11 +50,12 @@ static be_status refuse_cell(const table *reader, const cell *item, int64_t colu
         return SOURCE_FAIL(reader->file, item->text.start, error,
                            "column %" PRId64 " is empty; write 0, or NaN for a missing value",
                            column + 1);
-    const bool on_first_row = item->text.start < reader->layout.first_row.end;
+    const bool may_be_header =
+        item->text.start < reader->layout.first_row.end && !reader->layout.has_header;
     const char *advice = resembles_number(item->text)
                              ? "; write it without units, brackets or thousands separators"
-                         : on_first_row ? "; if the line is a title or header, start it with #"
-                                        : "";
+                         : may_be_header ? "; if the line is a title or header, start it with #"
+                                         : "";
     return SOURCE_FAIL(reader->file, item->text.start, error,
                        "%s in column %" PRId64 " is not a number%s", span_quoted(item->text).text,
                        column + 1, advice);
@@ -102,7 +104,8 @@ static be_status refuse_width(const table *reader, span line, be_error *error) {
     span rest = line;
     cell item;
     for (int64_t column = 0; next_cell(&rest, reader->layout.separator, &item); column++)
-        if (item.kind == CELL_TEXT && column >= reader->layout.labels)
+        if (item.kind == CELL_TEXT &&
+            (column >= reader->width || reader->roles[column] != ROLE_LABEL))
             return refuse_cell(reader, &item, column, error);
     const bool may_be_size =
         reader->width <= 3 && count_lines((span){reader->layout.body.start, line.start}) == 1;
@@ -130,6 +133,8 @@ static be_status read_row(const table *reader, span line, double *values, marks_
         if (values)
             *values++ = item.value;
         note_mark(&marks->point, '.', item.text);
+        marks->unmarked |=
+            !marks->point.decimal && !memchr(item.text.start, '.', span_length(item.text));
         if (separator != ',' || item.quoted)
             note_mark(&marks->comma, ',', item.text);
     }
@@ -160,6 +165,7 @@ static be_status check_marks(const table *reader, int64_t piece_count, be_error 
     for (int64_t i = 0; i < piece_count; i++) {
         merge_uses(&all.point, reader->marks[i].point);
         merge_uses(&all.comma, reader->marks[i].comma);
+        all.unmarked |= reader->marks[i].unmarked;
     }
     const span point = all.point.first;
     const span comma = all.comma.first;
@@ -170,13 +176,17 @@ static be_status check_marks(const table *reader, int64_t piece_count, be_error 
                            " has a point; use one decimal mark and no thousands separators",
                            span_quoted(comma).text, span_quoted(point).text,
                            source_line_number(reader->file, point.start));
-    if (comma.start && !all.comma.decimal && !semicolons)
-        return SOURCE_FAIL(reader->file, comma.start, error,
-                           "the comma in %s is ambiguous, as it may mark decimals or thousands; "
-                           "use decimal points and no thousands separators",
-                           span_quoted(comma).text);
     const span doubtful = comma.start ? comma : point;
-    if (semicolons && doubtful.start && !all.point.decimal && !all.comma.decimal)
+    if (!doubtful.start || all.point.decimal || all.comma.decimal)
+        return BE_OK;
+    /* Semicolons go with decimal commas, so there 1.234 beside 567 may well be a whole number. */
+    if (comma.start ? !semicolons : semicolons && all.unmarked)
+        return SOURCE_FAIL(
+            reader->file, doubtful.start, error,
+            "%s is ambiguous, as the mark may set decimals or thousands apart; use "
+            "decimal points, commas between the numbers, and no thousands separators",
+            span_quoted(doubtful).text);
+    if (semicolons)
         notice_add(reader->result->notice, "read %s as a decimal fraction, not as thousands",
                    span_quoted(doubtful).text);
     return BE_OK;
@@ -194,18 +204,22 @@ static be_status assign_roles(table *reader, be_error *error) {
     reader->roles = memory;
     span line = layout->first_row;
     cell item;
+    /* Text after a number may be a typing error, unless a header and further rows bear it out. */
+    const bool text_allowed = layout->has_header && reader->result->rows > 1;
+    int64_t skipped = 0;
     for (int64_t column = 0; column < reader->width; column++) {
-        const bool filled = next_cell(&line, layout->separator, &item) && item.kind != CELL_EMPTY;
-        const column_role role = !filled                   ? ROLE_EMPTY
-                                 : column < layout->labels ? ROLE_LABEL
-                                                           : ROLE_VALUE;
+        column_role role = ROLE_VALUE;
+        if (!next_cell(&line, layout->separator, &item) || item.kind == CELL_EMPTY)
+            role = ROLE_EMPTY;
+        else if (column < layout->labels || (item.kind == CELL_TEXT && text_allowed))
+            role = ROLE_LABEL;
         reader->roles[column] = (uint8_t)role;
         reader->result->columns += role == ROLE_VALUE;
+        skipped += role != ROLE_VALUE && column >= layout->labels;
     }
-    const int64_t empty = reader->width - layout->labels - reader->result->columns;
-    if (empty > 0)
-        notice_add(reader->result->notice, "skipped %" PRId64 " empty column%s", empty,
-                   plural(empty));
+    if (skipped > 0)
+        notice_add(reader->result->notice, "skipped %" PRId64 " column%s without numbers", skipped,
+                   plural(skipped));
     return BE_OK;
 }
 

@@ -12,9 +12,10 @@ static unsigned TYPED(decode)(real *heights, int64_t count, const height_coding 
         const bool missing = (stored == nodata) | (stored <= below) | (stored >= above);
         const real height = (stored * scale + offset) + (missing ? (real)NAN : 0);
         heights[i] = height;
+        const bool sentinel = (height == -9999) | (height <= -32767);
+        const bool wide = MATH(fabs)((real)(float)height - height) > 0;
         seen |= (MATH(fabs)(height) == (real)INFINITY ? SEEN_INFINITE : 0U) |
-                ((height == -9999) | (height <= -32767) ? SEEN_SENTINEL : 0U) |
-                (((real)(float)height != height) & (height == height) ? SEEN_WIDE : 0U);
+                (sentinel ? SEEN_SENTINEL : 0U) | (wide ? SEEN_WIDE : 0U);
     }
     return seen;
 }

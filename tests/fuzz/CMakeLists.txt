@@ -1,0 +1,23 @@
+# Each fuzz_NAME.c is a libFuzzer program; see README.md. The parsers are compiled again for them,
+# with coverage, the sanitizers, and pieces so small that short inputs have seams.
+if(NOT CMAKE_C_COMPILER_ID MATCHES Clang OR NOT BREAKEVEN_PROGRAM)
+  message(FATAL_ERROR "BREAKEVEN_FUZZ needs clang and BREAKEVEN_PROGRAM")
+endif()
+
+get_target_property(sources tools SOURCES)
+list(FILTER sources INCLUDE REGEX "/src/formats/")
+add_library(fuzzed STATIC ${sources} small_machine.c
+  ${PROJECT_SOURCE_DIR}/src/core/memory.c ${PROJECT_SOURCE_DIR}/src/core/text.c)
+target_compile_definitions(fuzzed PUBLIC PIECE_BYTES=96 HAVE_TIFF=$<BOOL:${TIFF_FOUND}>)
+target_compile_options(fuzzed PUBLIC -O1 -g -fsanitize=fuzzer-no-link,address,undefined
+  -fno-sanitize-recover=all)
+target_link_options(fuzzed PUBLIC -fsanitize=fuzzer,address,undefined)
+target_link_libraries(fuzzed PUBLIC settings warnings ZLIB::ZLIB PNG::PNG
+  $<TARGET_NAME_IF_EXISTS:TIFF::TIFF>)
+
+file(GLOB programs CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS programs)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE fuzzed)
+endforeach()
