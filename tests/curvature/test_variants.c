@@ -2,6 +2,7 @@
 #include "core/random.h"
 #include "core/reals.h"
 #include "support/surfaces.h"
+#include "workloads/curvature/rings.h"
 #include "workloads/curvature/torus.h"
 
 static void passes_its_check(const variant_case *tested) {
@@ -171,6 +172,33 @@ static void same_bits_every_time(const variant_case *tested) {
     surface_free(&surface);
 }
 
+/* On a device with next to no cache, the tuned variants renumber a shuffled mesh. */
+static void scattered_vertices_give_the_same_bits(const variant_case *tested) {
+    test_surface surface = mixed_surface(200, 7);
+    surface_add_vertex(&surface, 1, 2, 3);
+    surface_add_terrain(&surface, 3, 0, 0);
+    memset(surface.points[surface.vertex_count - 2], 0, 2 * sizeof *surface.points);
+    be_problem ordered = surface_solve(&surface, tested);
+    be_problem shuffled = surface_problem_in_order(&surface, tested->precision, "shuffled");
+    const int64_t cache_bytes = tested->device->info.cache_bytes;
+    tested->device->info.cache_bytes = 1;
+    be_job job;
+    assert_ok(job_open(&job, tested->device, tested->variant, &shuffled, (be_block){0}, &error));
+    tested->device->info.cache_bytes = cache_bytes;
+    if (tested->variant->flags & BE_CONTENDER)
+        assert_non_null(((const ring_tables *)job.state)->places);
+    assert_ok(job_poison(&job, &error));
+    assert_ok(job_run_from_host(&job, &error));
+    assert_ok(curvature_workload.check(&job, &(be_check){0}, &error));
+    const uint32_t *numbers = shuffled.arrays[CURVATURE_TRIANGLES].input;
+    for (uint32_t i = 0; i < 3 * surface.triangle_count; i++)
+        require_alike(&ordered, surface.triangles[i / 3][i % 3], &shuffled, numbers[i], 0);
+    job_close(&job);
+    problem_free(&ordered);
+    problem_free(&shuffled);
+    surface_free(&surface);
+}
+
 static void refuses_a_vertex_out_of_range(const variant_case *tested) {
     const be_request request = workload_request(&curvature_workload, tested->precision, 400);
     be_problem problem = problem_make(&curvature_workload, &request);
@@ -203,6 +231,7 @@ int main(void) {
         {"rigid motion", rigid_motion_changes_nothing},
         {"renumbering", renumbering_changes_nothing},
         {"same bits", same_bits_every_time},
+        {"scattered", scattered_vertices_give_the_same_bits},
         {"out of range", refuses_a_vertex_out_of_range},
         {"no triangles", vertices_without_triangles},
     };

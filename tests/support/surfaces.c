@@ -119,13 +119,19 @@ void surface_add_sphere(test_surface *surface, int levels) {
 }
 
 be_problem surface_problem(const test_surface *surface, be_precision precision) {
+    return surface_problem_in_order(surface, precision, "given");
+}
+
+be_problem surface_problem_in_order(const test_surface *surface, be_precision precision,
+                                    const char *vertex_order) {
     const be_file file = {.name = "made up",
                           .rows = surface->vertex_count,
                           .columns = 3,
                           .values = (const double *)surface->points,
                           .triangle_count = surface->triangle_count,
                           .triangles = (const uint32_t *)surface->triangles};
-    const be_request request = {.precision = precision, .file_count = 1, .files = &file};
+    const be_request request = {
+        .precision = precision, .options = {vertex_order}, .file_count = 1, .files = &file};
     return problem_make(&curvature_workload, &request);
 }
 

@@ -34,6 +34,8 @@ void surface_add_sphere(test_surface *surface, int levels);
 
 /* The curvature problem, with its reference; for problem_free. */
 be_problem surface_problem(const test_surface *surface, be_precision precision);
+be_problem surface_problem_in_order(const test_surface *surface, be_precision precision,
+                                    const char *vertex_order);
 
 /* The same, solved by the variant and checked. */
 be_problem surface_solve(const test_surface *surface, const variant_case *tested);

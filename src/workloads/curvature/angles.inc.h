@@ -29,8 +29,8 @@ SHARED_FUNCTION real TYPED(point_dot)(SIZED(point) a, SIZED(point) b) {
 }
 
 SHARED_FUNCTION real TYPED(point_cross_length)(SIZED(point) a, SIZED(point) b) {
-    const SIZED(point) cross = {MUL_ADD(a.y, b.z, -a.z * b.y), MUL_ADD(a.z, b.x, -a.x * b.z),
-                                MUL_ADD(a.x, b.y, -a.y * b.x)};
+    const SIZED(point) cross = {MUL_ADD(a.y, b.z, -(a.z * b.y)), MUL_ADD(a.z, b.x, -(a.x * b.z)),
+                                MUL_ADD(a.x, b.y, -(a.y * b.x))};
     return MATH(sqrt)(TYPED(point_dot)(cross, cross));
 }
 

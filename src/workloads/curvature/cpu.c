@@ -36,8 +36,12 @@ static be_status prepare_tuned(be_job *job, be_error *error) {
 static be_status run_tuned(be_job *job, be_error *error) {
     (void)error;
     const ring_tables *tables = job->state;
+    if (tables->places)
+        share(job, SELECT_PASS(job, curvature_move_in), tables->vertex_count, 1024);
     share(job, SELECT_PASS(job, curvature_slices), tables->slice_count, 32);
     share(job, SELECT_PASS(job, curvature_hubs), tables->hub_count, 1);
+    if (tables->places)
+        share(job, SELECT_PASS(job, curvature_move_out), tables->vertex_count, 1024);
     return BE_OK;
 }
 

@@ -18,6 +18,10 @@ ISA_DECLARE(curvature_pass, curvature_slices_f32);
 ISA_DECLARE(curvature_pass, curvature_slices_f64);
 ISA_DECLARE(curvature_pass, curvature_hubs_f32);
 ISA_DECLARE(curvature_pass, curvature_hubs_f64);
+ISA_DECLARE(curvature_pass, curvature_move_in_f32);
+ISA_DECLARE(curvature_pass, curvature_move_in_f64);
+ISA_DECLARE(curvature_pass, curvature_move_out_f32);
+ISA_DECLARE(curvature_pass, curvature_move_out_f64);
 
 /* A slice is as wide as the widest vector, whichever instruction set runs. */
 enum { SLICE_BYTES = 64 };

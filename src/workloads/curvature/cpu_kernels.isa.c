@@ -12,6 +12,8 @@
 typedef uint32_t vbits32 __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t vbits64 __attribute__((vector_size(VECTOR_BYTES)));
 
+enum { MOVE_AHEAD = 64 };
+
 #define LANE TYPED(vec)
 #define LANE_BITS SIZED(vbits)
 #define LANE_MASK TYPED(vmask)

@@ -53,22 +53,24 @@ static __attribute__((noinline)) void TYPED(store_with_care)(const be_job *job, 
                                                              const uint32_t *rows,
                                                              SIZED(lane_result) result) {
     const ring_tables *tables = job->state;
+    const ring_arrays arrays = rings_arrays(job, tables);
     for (uint32_t lane = 0; lane < LANES && first + lane < tables->vertex_count; lane++) {
         const uint32_t vertex = first + lane;
         SIZED(measure) sum = {result.defect[lane], result.area[lane]};
         if (!result.trusted[lane])
-            sum = TYPED(sum_ring)(job->arrays[CURVATURE_POSITIONS], vertex, rows + lane,
-                                  SLICE_LANES, tables->codes[vertex]);
-        ((real *)job->arrays[CURVATURE_DEFECTS])[vertex] = sum.angle;
-        ((real *)job->arrays[CURVATURE_AREAS])[vertex] = sum.area;
+            sum = TYPED(sum_ring)(arrays.positions, vertex, rows + lane, SLICE_LANES,
+                                  tables->codes[vertex]);
+        ((real *)arrays.defects)[vertex] = sum.angle;
+        ((real *)arrays.areas)[vertex] = sum.area;
     }
 }
 
 void ISA_NAME(TYPED(curvature_slices))(const be_job *job, uint32_t start, uint32_t end) {
     const ring_tables tables = *(const ring_tables *)job->state;
-    const real *positions = job->arrays[CURVATURE_POSITIONS];
-    real *defects = job->arrays[CURVATURE_DEFECTS];
-    real *areas = job->arrays[CURVATURE_AREAS];
+    const ring_arrays arrays = rings_arrays(job, job->state);
+    const real *positions = arrays.positions;
+    real *defects = arrays.defects;
+    real *areas = arrays.areas;
     for (uint32_t first = start * SLICE_LANES; first < end * SLICE_LANES; first += LANES) {
         const uint32_t *bounds = tables.first_rows + first / SLICE_LANES;
         const uint32_t *rows = tables.rows + (size_t)bounds[0] * SLICE_LANES + first % SLICE_LANES;
@@ -86,11 +88,31 @@ void ISA_NAME(TYPED(curvature_slices))(const be_job *job, uint32_t start, uint32
 
 void ISA_NAME(TYPED(curvature_hubs))(const be_job *job, uint32_t start, uint32_t end) {
     const ring_tables *tables = job->state;
+    const ring_arrays arrays = rings_arrays(job, tables);
     for (const ring_hub *hub = tables->hubs + start; hub < tables->hubs + end; hub++) {
         const SIZED(measure) sum = TYPED(tally_finish)(
-            TYPED(tally_hub)(job->arrays[CURVATURE_POSITIONS], *hub, tables->pairs, 0, 1),
-            hub->half_turns);
-        ((real *)job->arrays[CURVATURE_DEFECTS])[hub->vertex] = sum.angle;
-        ((real *)job->arrays[CURVATURE_AREAS])[hub->vertex] = sum.area;
+            TYPED(tally_hub)(arrays.positions, *hub, tables->pairs, 0, 1), hub->half_turns);
+        ((real *)arrays.defects)[hub->vertex] = sum.angle;
+        ((real *)arrays.areas)[hub->vertex] = sum.area;
+    }
+}
+
+void ISA_NAME(TYPED(curvature_move_in))(const be_job *job, uint32_t start, uint32_t end) {
+    const ring_tables tables = *(const ring_tables *)job->state;
+    const SIZED(point) *given = job->arrays[CURVATURE_POSITIONS];
+    SIZED(point) *renumbered = tables.renumbered.positions;
+    for (uint32_t vertex = start; vertex < end; vertex++) {
+        __builtin_prefetch(&renumbered[tables.places[MIN(vertex + MOVE_AHEAD, end - 1)]].z, 1);
+        renumbered[tables.places[vertex]] = given[vertex];
+    }
+}
+
+void ISA_NAME(TYPED(curvature_move_out))(const be_job *job, uint32_t start, uint32_t end) {
+    const ring_tables tables = *(const ring_tables *)job->state;
+    real *defects = job->arrays[CURVATURE_DEFECTS];
+    real *areas = job->arrays[CURVATURE_AREAS];
+    for (uint32_t vertex = start; vertex < end; vertex++) {
+        defects[vertex] = ((const real *)tables.renumbered.defects)[tables.places[vertex]];
+        areas[vertex] = ((const real *)tables.renumbered.areas)[tables.places[vertex]];
     }
 }

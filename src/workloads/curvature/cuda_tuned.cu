@@ -35,7 +35,7 @@ static __device__ __noinline__ void store_from_angles(mesh_arrays<real> mesh, ui
 }
 
 /* A thread's loads depend on each other: the slice's place, its rows, the points. Asking for what
- * the threads `lead` vertices on will need turns three waits for memory into waits for L2. */
+ * later threads will need turns three waits for memory into waits for L2. */
 struct look_ahead {
     uint32_t vertices, rows;
 };
@@ -126,24 +126,60 @@ static __global__ void curvature_hubs(ring_tables tables, mesh_arrays<real> mesh
     mesh.areas[hub.vertex] = sum.area;
 }
 
+/* A thread for each coordinate, so that one store carries a whole point. */
+template <typename real>
+static __global__ void curvature_move_in(ring_tables tables, const real *__restrict__ positions) {
+    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < 3 * tables.vertex_count)
+        static_cast<real *>(tables.renumbered.positions)[3 * tables.places[i / 3] + i % 3] =
+            positions[i];
+}
+
+template <typename real>
+static __global__ void curvature_move_out(ring_tables tables, real *__restrict__ defects,
+                                          real *__restrict__ areas) {
+    const uint32_t vertex = blockIdx.x * blockDim.x + threadIdx.x;
+    if (vertex >= tables.vertex_count)
+        return;
+    const uint32_t place = tables.places[vertex];
+    const real defect = static_cast<const real *>(tables.renumbered.defects)[place];
+    areas[vertex] = static_cast<const real *>(tables.renumbered.areas)[place];
+    defects[vertex] = defect;
+}
+
+static cuda_shape covering(const be_job *job, const char *name, uint32_t threads) {
+    return {.name = name,
+            .grid = cuda_grid(MAX(threads, 1), 1, job->block),
+            .block = cuda_block(job->block)};
+}
+
 template <typename real> static be_status launch(be_job *job, be_error *error) {
     const ring_tables &tables = *static_cast<const ring_tables *>(job->state);
-    const mesh_arrays<real> mesh = {static_cast<const real *>(job->arrays[CURVATURE_POSITIONS]),
-                                    static_cast<real *>(job->arrays[CURVATURE_DEFECTS]),
-                                    static_cast<real *>(job->arrays[CURVATURE_AREAS])};
-    const cuda_shape rings = {.name = "curvature_rings",
-                              .grid = cuda_grid(MAX(tables.vertex_count, 1), 1, job->block),
-                              .block = cuda_block(job->block)};
+    const uint32_t count = tables.vertex_count;
+    const ring_arrays arrays = rings_arrays(job, &tables);
+    const mesh_arrays<real> mesh = {static_cast<const real *>(arrays.positions),
+                                    static_cast<real *>(arrays.defects),
+                                    static_cast<real *>(arrays.areas)};
+    if (tables.places)
+        TRY(cuda_launch(job->device, covering(job, "curvature_move_in", 3 * count), error,
+                        curvature_move_in<real>, tables,
+                        static_cast<const real *>(job->arrays[CURVATURE_POSITIONS])));
     /* About as many vertices as are in progress at a time. */
     const uint32_t lead = 1536 * static_cast<uint32_t>(job->device->info.units);
-    const uint64_t lead_rows = uint64_t{lead} * tables.row_count / MAX(tables.vertex_count, 1);
-    TRY(cuda_launch(job->device, rings, error, curvature_rings<real>, tables, mesh,
+    const uint64_t lead_rows = uint64_t{lead} * tables.row_count / MAX(count, 1);
+    TRY(cuda_launch(job->device, covering(job, "curvature_rings", count), error,
+                    curvature_rings<real>, tables, mesh,
                     look_ahead{lead, static_cast<uint32_t>(lead_rows)}));
-    if (tables.hub_count == 0)
-        return BE_OK;
     const cuda_shape hubs = {
         .name = "curvature_hubs", .grid = tables.hub_count, .block = HUB_THREADS};
-    return cuda_launch(job->device, hubs, error, curvature_hubs<real>, tables, mesh);
+    if (tables.hub_count > 0)
+        TRY(cuda_launch(job->device, hubs, error, curvature_hubs<real>, tables, mesh));
+    if (tables.places)
+        TRY(cuda_launch(job->device, covering(job, "curvature_move_out", count), error,
+                        curvature_move_out<real>, tables,
+                        static_cast<real *>(job->arrays[CURVATURE_DEFECTS]),
+                        static_cast<real *>(job->arrays[CURVATURE_AREAS])));
+    return BE_OK;
 }
 
 static be_status prepare(be_job *job, be_error *error) {

@@ -17,6 +17,7 @@ enum { CURVATURE_MAX_COUNT = 1000000000 };
 
 typedef struct curvature_shape {
     int64_t vertices, triangles;
+    bool single_run; /* spares `prepare` the work that only many runs pay back */
 } curvature_shape;
 
 enum {

@@ -103,3 +103,23 @@ __kernel void curvature_hubs(__global const real *positions, __global const ring
         areas[hub.vertex] = sum.area;
     }
 }
+
+/* An item for each coordinate, so that one store carries a whole point. */
+__kernel void curvature_move_in(uint count, __global const uint *places, __global const real *given,
+                                __global real *renumbered) {
+    const uint i = get_global_id(0);
+    if (i < 3 * count)
+        renumbered[3 * places[i / 3] + i % 3] = given[i];
+}
+
+__kernel void curvature_move_out(uint count, __global const uint *places,
+                                 __global const real *renumbered_defects,
+                                 __global const real *renumbered_areas, __global real *defects,
+                                 __global real *areas) {
+    const uint vertex = get_global_id(0);
+    if (vertex >= count)
+        return;
+    const real defect = renumbered_defects[places[vertex]];
+    areas[vertex] = renumbered_areas[places[vertex]];
+    defects[vertex] = defect;
+}

@@ -78,9 +78,9 @@ SHARED_FUNCTION SIZED(product)
 SHARED_FUNCTION void TYPED(product_turn)(SIZED(product) * product, SIZED(lane_point) v,
                                          LANE_MASK live) {
     const SIZED(lane_point) u = product->latest;
-    const LANE x = LANE_MUL_ADD(u.y, v.z, -u.z * v.y);
-    const LANE y = LANE_MUL_ADD(u.z, v.x, -u.x * v.z);
-    const LANE z = LANE_MUL_ADD(u.x, v.y, -u.y * v.x);
+    const LANE x = LANE_MUL_ADD(u.y, v.z, -(u.z * v.y));
+    const LANE y = LANE_MUL_ADD(u.z, v.x, -(u.x * v.z));
+    const LANE z = LANE_MUL_ADD(u.x, v.y, -(u.y * v.x));
     const LANE cross = LANE_SQRT(LANE_MUL_ADD(x, x, LANE_MUL_ADD(y, y, z * z)));
     const LANE inner = LANE_MUL_ADD(u.x, v.x, LANE_MUL_ADD(u.y, v.y, u.z * v.z));
     LANE sine = SELECT(live, cross, SPLAT(0));
@@ -91,7 +91,7 @@ SHARED_FUNCTION void TYPED(product_turn)(SIZED(product) * product, SIZED(lane_po
     sine *= gain;
     cosine *= gain;
     const LANE im = LANE_MUL_ADD(product->im, cosine, product->re * sine);
-    product->re = LANE_MUL_ADD(product->re, cosine, -product->im * sine);
+    product->re = LANE_MUL_ADD(product->re, cosine, -(product->im * sine));
     product->crossings += (AS_BITS(im) ^ AS_BITS(product->im)) >> (REAL_BITS - 1);
     product->im = im;
     product->latest = v;

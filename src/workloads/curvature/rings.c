@@ -5,10 +5,12 @@
 
 #include "core/memory.h"
 #include "workloads/curvature/fans.h"
+#include "workloads/curvature/locality.h"
 
 typedef struct builder {
-    incidence mesh; /* the corners of a vertex that has a ring are replaced by its neighbours */
-    uint32_t *last; /* the one neighbour that an open ring has beyond its corners */
+    incidence mesh;  /* the corners of a vertex that has a ring are replaced by its neighbours */
+    uint32_t *last;  /* the one neighbour that an open ring has beyond its corners */
+    uint32_t *order; /* the old number of each vertex; NULL if they are not renumbered */
     uint32_t lanes;
     uint32_t pair_count;
     ring_tables host;
@@ -27,6 +29,14 @@ static void note_fan(const fan *found, void *context) {
         build->last[found->vertex] = found->neighbours[kept];
 }
 
+static uint32_t old_number(const builder *build, uint32_t vertex) {
+    return build->order ? build->order[vertex] : vertex;
+}
+
+static uint32_t new_number(const builder *build, uint32_t vertex) {
+    return build->order ? build->host.places[vertex] : vertex;
+}
+
 static bool is_hub(uint8_t code) {
     return code != 0 && RING_LENGTH(code) == 0;
 }
@@ -42,8 +52,9 @@ static void measure_slices(builder *build) {
         for (uint32_t v = slice * build->lanes; v < (slice + 1) * build->lanes; v++) {
             longest = MAX(longest, RING_LENGTH((uint32_t)host->codes[v]));
             if (is_hub(host->codes[v])) {
+                const uint32_t *first = build->mesh.first + old_number(build, v);
                 hub_count++;
-                pair_count += build->mesh.first[v + 1] - build->mesh.first[v];
+                pair_count += first[1] - first[0];
             }
         }
         host->first_rows[slice + 1] = longest;
@@ -65,11 +76,13 @@ static void fill_slice(const builder *build, uint32_t slice) {
         const uint32_t length = RING_LENGTH((uint32_t)host->codes[v]);
         const bool open = length > 0 && !RING_IS_CLOSED(host->codes[v]);
         uint32_t neighbour = MIN(v, host->vertex_count - 1);
+        const uint32_t old = old_number(build, neighbour);
+        const uint32_t *ring = build->mesh.corners + build->mesh.first[old];
         uint32_t row = 0;
         for (; row < length - open; row++)
-            column[row * lanes] = neighbour = build->mesh.corners[build->mesh.first[v] + row];
+            column[row * lanes] = neighbour = new_number(build, ring[row]);
         for (; row < height; row++)
-            column[row * lanes] = open ? build->last[v] : neighbour;
+            column[row * lanes] = open ? new_number(build, build->last[old]) : neighbour;
     }
 }
 
@@ -80,10 +93,15 @@ static void fill_hubs(const builder *build) {
     for (uint32_t v = 0, hub = 0; hub < host->hub_count; v++) {
         if (!is_hub(host->codes[v]))
             continue;
-        host->hubs[hub++] = (ring_hub){v, RING_HALF_TURNS((uint32_t)host->codes[v]), pair,
-                                       mesh->first[v + 1] - mesh->first[v]};
-        for (uint32_t i = mesh->first[v]; i < mesh->first[v + 1]; i++)
-            incidence_ends(mesh, mesh->corners[i], host->pairs + 2 * (size_t)pair++);
+        const uint32_t *first = mesh->first + old_number(build, v);
+        host->hubs[hub++] =
+            (ring_hub){v, RING_HALF_TURNS((uint32_t)host->codes[v]), pair, first[1] - first[0]};
+        for (uint32_t i = first[0]; i < first[1]; i++) {
+            uint32_t *ends = host->pairs + 2 * (size_t)pair++;
+            incidence_ends(mesh, mesh->corners[i], ends);
+            ends[0] = new_number(build, ends[0]);
+            ends[1] = new_number(build, ends[1]);
+        }
     }
 }
 
@@ -93,7 +111,7 @@ typedef struct table {
     size_t bytes;
 } table;
 
-enum { CODES, FIRST_ROWS, ROWS, HUBS, PAIRS, TABLE_COUNT };
+enum { CODES, FIRST_ROWS, ROWS, HUBS, PAIRS, PLACES, TABLE_COUNT };
 
 static be_status open_table(be_job *job, table *opened, size_t bytes, be_error *error) {
     TRY(job_allocate(job, bytes, NULL, &opened->device, error));
@@ -121,9 +139,42 @@ static be_status trace_rings(be_job *job, builder *build, table *tables, be_erro
     return fans_visit(&build->mesh, note_fan, build, &totals, error);
 }
 
+/* Not while the positions stay in the cache, of which a CPU's cores share out and reach less. */
+static bool may_repay_renumbering(const be_job *job) {
+    const curvature_shape *shape = job->problem->shape;
+    const device_info *info = &job->device->info;
+    const int64_t cached = info->cache_bytes / (info->kind == DEVICE_CPU ? 8 : 1);
+    return !shape->single_run && job->problem->arrays[CURVATURE_POSITIONS].bytes > (size_t)cached;
+}
+
+static be_status renumber_if_scattered(be_job *job, builder *build, table *tables,
+                                       be_error *error) {
+    ring_tables *host = &build->host;
+    const be_array *arrays = job->problem->arrays;
+    const uint32_t count = host->vertex_count;
+    const ring_graph graph = {count, host->codes, build->mesh.first, build->mesh.corners};
+    if (!may_repay_renumbering(job) || !locality_is_poor(&graph))
+        return BE_OK;
+    TRY(open_table(job, &tables[PLACES], sizeof(uint32_t) * count, error));
+    host->places = tables[PLACES].host;
+    build->order = memory_allocate((sizeof(uint32_t) + 1) * count, "adjacency", error);
+    if (!build->order)
+        return BE_NO_MEMORY;
+    TRY(locality_renumber(&graph, host->places, build->order, error));
+    const uint8_t *old_codes = memcpy(build->order + count, host->codes, count);
+#pragma omp parallel for schedule(static) num_threads(build->mesh.threads)
+    for (uint32_t v = 0; v < count; v++)
+        host->codes[v] = old_codes[build->order[v]];
+    ring_arrays *space = &host->renumbered;
+    TRY(job_allocate(job, arrays[CURVATURE_POSITIONS].bytes, NULL, &space->positions, error));
+    TRY(job_allocate(job, arrays[CURVATURE_DEFECTS].bytes, NULL, &space->defects, error));
+    return job_allocate(job, arrays[CURVATURE_AREAS].bytes, NULL, &space->areas, error);
+}
+
 static be_status lay_out(be_job *job, builder *build, table *tables, be_error *error) {
     ring_tables *host = &build->host;
     const size_t row_bytes = sizeof(uint32_t) * build->lanes;
+    TRY(renumber_if_scattered(job, build, tables, error));
     measure_slices(build);
     TRY(open_table(job, &tables[ROWS], row_bytes * (host->row_count + RING_SPARE_ROWS), error));
     TRY(open_table(job, &tables[HUBS], sizeof(ring_hub) * host->hub_count, error));
@@ -147,6 +198,7 @@ be_status rings_build(be_job *job, uint32_t lanes, ring_tables *tables, be_error
         status = lay_out(job, &build, built, error);
     incidence_free(&build.mesh);
     free(build.last);
+    free(build.order);
     for (const table *at = built; at < built + TABLE_COUNT; at++) {
         if (at->host == at->device)
             continue;
@@ -160,5 +212,12 @@ be_status rings_build(be_job *job, uint32_t lanes, ring_tables *tables, be_error
     tables->rows = built[ROWS].device;
     tables->hubs = built[HUBS].device;
     tables->pairs = built[PAIRS].device;
+    tables->places = built[PLACES].device;
     return status;
+}
+
+ring_arrays rings_arrays(const be_job *job, const ring_tables *tables) {
+    const ring_arrays own = {job->arrays[CURVATURE_POSITIONS], job->arrays[CURVATURE_DEFECTS],
+                             job->arrays[CURVATURE_AREAS]};
+    return tables->places ? tables->renumbered : own;
 }

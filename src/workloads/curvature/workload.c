@@ -67,10 +67,12 @@ static be_status describe(const be_request *request, be_problem *problem, be_err
                        CURVATURE_MAX_COUNT, request->size);
     curvature_shape *shape = problem->shape;
     if (request->file_count > 0) {
-        *shape = (curvature_shape){request->files[0].rows, request->files[0].triangle_count};
+        *shape = (curvature_shape){.vertices = request->files[0].rows,
+                                   .triangles = request->files[0].triangle_count};
     } else {
         const torus_grid grid = torus_nearest(request->size);
-        *shape = (curvature_shape){grid.rings * grid.segments, 2 * grid.rings * grid.segments};
+        *shape = (curvature_shape){.vertices = grid.rings * grid.segments,
+                                   .triangles = 2 * grid.rings * grid.segments};
     }
     curvature_define(problem, shape);
     problem->arrays[CURVATURE_REFERENCE] =
