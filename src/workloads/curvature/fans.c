@@ -97,12 +97,14 @@ static void match_ends(tracer *work, const uint32_t *corners, uint32_t count, si
 /* Counts each edge at its lower vertex. Returns an end on the boundary, or else end 0. */
 static uint32_t classify_edges(tracer *work, uint32_t count, fan *found) {
     uint32_t start = 0;
-    bool tangled = false;
+    bool collapsed = false;
+    bool crowded = false;
     for (uint32_t end = 2 * count; end-- > 0;) {
         const corner_end *edge = &work->ends[end];
         const bool loop = edge->neighbour == found->vertex;
         const uint32_t uses = loop ? edge->uses / 2 : edge->uses; /* a loop has both ends here */
-        tangled = tangled || loop || uses > 2;
+        collapsed = collapsed || loop;
+        crowded = crowded || uses > 2;
         if (uses == 1) {
             start = found->half_turns == 2 || end % 2 == 0 ? end : start;
             found->half_turns = 1;
@@ -113,7 +115,8 @@ static uint32_t classify_edges(tracer *work, uint32_t count, fan *found) {
             work->totals.nonmanifold_edges += uses > 2;
         }
     }
-    found->kind = tangled ? FAN_TANGLED : found->half_turns == 1 ? FAN_OPEN : FAN_CLOSED;
+    const fan_kind manifold = found->half_turns == 1 ? FAN_OPEN : FAN_CLOSED;
+    found->kind = crowded ? FAN_CROWDED : collapsed ? FAN_COLLAPSED : manifold;
     return start;
 }
 
@@ -154,7 +157,7 @@ static bool trace_fan(tracer *work, uint32_t vertex, fan *found) {
     match_ends(work, corners, count, slot_count);
     found->half_turns = 2;
     const uint32_t start = classify_edges(work, count, found);
-    if (found->kind != FAN_TANGLED)
+    if (found->kind == FAN_OPEN || found->kind == FAN_CLOSED)
         walk(work, count, start, found);
     return true;
 }

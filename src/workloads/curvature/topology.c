@@ -3,6 +3,7 @@
 #include "workloads/curvature/topology.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/memory.h"
 #include "workloads/curvature/fans.h"
@@ -16,7 +17,7 @@ typedef struct survey {
     uint32_t *links;
     bool *reversed;      /* for each corner, as in `fan` */
     uint32_t (*rims)[2]; /* the two boundary neighbours of each open fan */
-    bool *open;
+    uint8_t *kinds; /* fan_kind */
 } survey;
 
 static void note_fan(const fan *found, void *context) {
@@ -24,7 +25,7 @@ static void note_fan(const fan *found, void *context) {
     const uint32_t vertex = found->vertex;
     const uint32_t first = work->mesh.first[vertex];
     work->links[vertex] = vertex;
-    work->open[vertex] = found->kind == FAN_OPEN;
+    work->kinds[vertex] = (uint8_t)found->kind;
     if (found->kind == FAN_OPEN) {
         work->rims[vertex][0] = found->neighbours[0];
         work->rims[vertex][1] = found->neighbours[found->length - 1];
@@ -71,7 +72,8 @@ static void join_triangles(const survey *work, mesh_topology *topology) {
             joins += join(work->links, &root, other);
         }
         if (vertices[0] == vertices[1] || vertices[1] == vertices[2] || vertices[2] == vertices[0])
-            topology->collapsed_triangles++;
+            if (topology->collapsed_triangles++ == 0)
+                topology->first_collapsed = vertices[vertices[1] == vertices[2]];
     }
     topology->components = work->mesh.vertex_count - topology->unreferenced_vertices - joins;
 }
@@ -80,24 +82,29 @@ static void join_triangles(const survey *work, mesh_topology *topology) {
 static int64_t count_loops(const survey *work) {
     int64_t loops = 0;
     for (uint32_t start = 0; start < work->mesh.vertex_count; start++) {
-        loops += work->open[start];
-        for (uint32_t vertex = start; work->open[vertex];) {
-            work->open[vertex] = false;
-            vertex = work->rims[vertex][!work->open[work->rims[vertex][0]]];
+        loops += work->kinds[start] == FAN_OPEN;
+        for (uint32_t vertex = start; work->kinds[vertex] == FAN_OPEN;) {
+            work->kinds[vertex] = FAN_UNUSED;
+            vertex = work->rims[vertex][work->kinds[work->rims[vertex][0]] != FAN_OPEN];
         }
     }
     return loops;
+}
+
+static int64_t first_of_kind(const survey *work, fan_kind kind) {
+    const uint8_t *found = memchr(work->kinds, (int)kind, work->mesh.vertex_count);
+    return found ? found - work->kinds : 0;
 }
 
 static be_status take_survey(survey *work, mesh_topology *topology, be_error *error) {
     const size_t vertices = work->mesh.vertex_count;
     const int64_t triangles = work->mesh.corner_count / 3;
     work->links = memory_allocate(vertices * sizeof *work->links, "adjacency", error);
-    work->open = memory_allocate(vertices, "adjacency", error);
+    work->kinds = memory_allocate(vertices, "adjacency", error);
     /* Most meshes write to few pages of these two. */
     work->rims = calloc(vertices + 1, sizeof *work->rims);
     work->reversed = calloc(work->mesh.corner_count + 1, sizeof *work->reversed);
-    if (!work->links || !work->open || !work->rims || !work->reversed)
+    if (!work->links || !work->kinds || !work->rims || !work->reversed)
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory for adjacency");
     fan_totals totals;
     TRY(fans_visit(&work->mesh, note_fan, work, &totals, error));
@@ -107,6 +114,8 @@ static be_status take_survey(survey *work, mesh_topology *topology, be_error *er
         .nonmanifold_edges = totals.nonmanifold_edges,
         .unreferenced_vertices = totals.unused_vertices,
         .pinched_vertices = totals.pinched_vertices,
+        .first_nonmanifold = first_of_kind(work, FAN_CROWDED),
+        .first_pinched = first_of_kind(work, FAN_PINCHED),
         .euler = (int64_t)vertices - totals.unused_vertices - totals.edges + triangles,
         .defect_half_turns = totals.half_turns - triangles,
         .genus = -1,
@@ -132,6 +141,6 @@ be_status curvature_topology(const be_problem *problem, int threads, mesh_topolo
     free(work.links);
     free(work.reversed);
     free(work.rims);
-    free(work.open);
+    free(work.kinds);
     return status;
 }

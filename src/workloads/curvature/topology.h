@@ -11,6 +11,7 @@ typedef struct mesh_topology {
     int64_t unreferenced_vertices;
     int64_t pinched_vertices;    /* where sheets touch that share no edge there */
     int64_t collapsed_triangles; /* that name a vertex twice */
+    int64_t first_nonmanifold, first_pinched, first_collapsed; /* a vertex of each, if any */
     int64_t components;
     int64_t euler; /* vertices in use - edges + triangles */
     /* The defects sum to this many times pi. Gauss-Bonnet says that it is 2 * euler. */
