@@ -34,6 +34,17 @@ const preset presets[] = {
         .starts = 3,
         .whole_ladder = true,
     },
+    {
+        .name = "torus",
+        .summary = "curvature of four tori on every back end, with copies and thread scaling",
+        .duration = "about 2 minutes",
+        .case_seconds = 1,
+        .starts = 1,
+        .study = true,
+        .parts = {{.workload = "curvature",
+                   .sizes = "49728,199362,799236,3198732",
+                   .thread_scaling = true}},
+    },
     {0},
 };
 

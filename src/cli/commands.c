@@ -24,6 +24,7 @@ const command *const commands[] = {
     &delete_command,
 
     &gemm_command,
+    &curvature_command,
     &los_command,
     &viewshed_command,
     NULL,

@@ -16,6 +16,7 @@ extern const command label_command;
 extern const command delete_command;
 
 extern const command gemm_command;
+extern const command curvature_command;
 extern const command los_command;
 extern const command viewshed_command;
 

@@ -7,6 +7,7 @@
 #include "cli/curvature_summary.h"
 #include "core/memory.h"
 #include "core/reals.h"
+#include "core/text.h"
 #include "devices/cpu/topology.h"
 #include "formats/image.h"
 #include "formats/output.h"
@@ -183,8 +184,9 @@ const command curvature_command = {
     .name = "curvature",
     .usage = "MESH [-o FILE] [OPTIONS]",
     .summary = "Find the Gaussian curvature and the topology of a mesh",
-    .details = "The mesh may be OBJ, PLY, STL or OFF. A vertex's curvature is its angle defect over "
-               "a third of the area of its triangles.",
+    .details =
+        "The mesh may be OBJ, PLY, STL or OFF. A vertex's curvature is its angle defect over "
+        "a third of the area of its triangles.",
     .examples = "curvature scan.ply\n"
                 "curvature part.stl --weld 1e-5 -o part.png\n"
                 "curvature model.obj -o values.csv --backend cuda",

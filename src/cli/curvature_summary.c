@@ -175,15 +175,12 @@ void curvature_summary_print(const curvature_summary *summary) {
     print_line("total defect", text);
     fputc('\n', stdout);
     if (!summary->gauss_bonnet_holds)
-        print_paragraph(stdout, 0, 0,
-                        "Gauss-Bonnet does not hold: the total defect is %" PRId64
-                        "π, not 2π × %" PRId64 ". The reason is that %s.",
-                        topology->defect_half_turns, topology->euler, failure_of(topology).text);
+        print_paragraph(stdout, 0, 0, "Gauss-Bonnet does not hold (it asks for %" PRId64 "π): %s.",
+                        2 * topology->euler, failure_of(topology).text);
     else
-        print_paragraph(stdout, 0, 0,
-                        "Gauss-Bonnet holds: the total defect is 2π × %" PRId64 ", to within %.1g.",
-                        topology->euler,
-                        fabs(summary->total_defect - 2 * M_PI * (double)topology->euler));
+        print_paragraph(
+            stdout, 0, 0,
+            "Gauss-Bonnet holds: the total defect is 2π times the Euler characteristic.");
     if (summary->gauss_bonnet_holds && !topology->manifold)
         print_paragraph(stdout, 0, 0, "The mesh has %s.", faults_of(topology).text);
 }

@@ -54,7 +54,7 @@ static uint8_t light_of(corner a, corner b, corner c) {
     if (length == 0)
         return 128;
     const double lamp = (-0.42 * x - 0.56 * y + 0.71 * z) / length;
-    return (uint8_t)(255 * MIN(0.38 + 0.46 * MAX(lamp, 0) + 0.22 * z / length, 1));
+    return (uint8_t)(255 * MIN(0.44 + 0.38 * MAX(lamp, 0) + 0.26 * z / length, 1));
 }
 
 /* The first sample whose centre is at or after a coordinate. */

@@ -6,11 +6,11 @@
 
 typedef enum fan_kind {
     FAN_UNUSED,
-    FAN_CLOSED,  /* one ring of triangles all round */
-    FAN_OPEN,    /* one strip of triangles, from a boundary edge to another */
-    FAN_PINCHED, /* several rings or strips, which share only the vertex */
+    FAN_CLOSED,    /* one ring of triangles all round */
+    FAN_OPEN,      /* one strip of triangles, from a boundary edge to another */
+    FAN_PINCHED,   /* several rings or strips, which share only the vertex */
     FAN_COLLAPSED, /* a triangle has the vertex twice */
-    FAN_CROWDED /* an edge has over two triangles */
+    FAN_CROWDED    /* an edge has over two triangles */
 } fan_kind;
 
 typedef struct fan {

@@ -9,7 +9,7 @@
 #include "core/memory.h"
 #include "devices/cpu/topology.h"
 
-enum { BLOCK = 1024, CORNERS_PER_THREAD = 1 << 13, MAX_THREADS = 64 };
+enum { BLOCK = 1024, CORNERS_PER_THREAD = 1 << 15, MAX_THREADS = 64 };
 
 typedef struct vertex_range {
     uint32_t low, high; /* both included */

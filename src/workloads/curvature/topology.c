@@ -17,7 +17,7 @@ typedef struct survey {
     uint32_t *links;
     bool *reversed;      /* for each corner, as in `fan` */
     uint32_t (*rims)[2]; /* the two boundary neighbours of each open fan */
-    uint8_t *kinds; /* fan_kind */
+    uint8_t *kinds;      /* fan_kind */
 } survey;
 
 static void note_fan(const fan *found, void *context) {
