@@ -227,10 +227,12 @@ static be_status run_block(runner *r, const group *g, running_case *c, const be_
 
     order o = block_order_for(r, g, c, problem);
     reply answer;
+    monitor_enter(r->monitor, c->result.device);
     const double start = clock_now();
     const be_status status =
         crew_ask(&r->crew, member, &o, time_allowed(r, g, r->timeout - c->elapsed), &answer);
     const double elapsed = clock_now() - start;
+    monitor_leave(r->monitor);
     *error = answer.error;
     const block_report *report = &answer.report;
     if (status == BE_OK || status == BE_WRONG) {

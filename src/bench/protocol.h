@@ -53,6 +53,7 @@ typedef struct block_order {
 
 typedef enum task {
     TASK_SURVEY, /* list the back end's devices, which follow the reply */
+    TASK_FIND,   /* load the peer library `problem.variant`; the reply's message is its path */
     TASK_LOAD,   /* only load the plug-in */
     TASK_OPEN,   /* start the device */
     TASK_DESCRIBE,

@@ -63,6 +63,7 @@ static be_status plan_and_measure(runner *r, plan *p, double start, be_error *er
     LIST_EACH (const series, s, p->series)
         made->run.swept = made->run.swept || s->sweep;
     interruption_watch();
+    r->monitor = monitor_start(&made->system);
     r->listener->begun(r->listener);
     TRY(ceilings_measure(r, p, error));
     r->listener->begun(r->listener);
@@ -84,6 +85,7 @@ be_status run_benchmark(const run_options *options, const run_listener *listener
     plan p = {0};
     const be_status status = plan_and_measure(&state, &p, start, error);
     crew_close(&state.crew);
+    monitor_finish(state.monitor, &r->conditions);
     plan_free(&p);
     r->run.seconds = clock_now() - start;
     r->run.complete = status == BE_OK && !interruption();

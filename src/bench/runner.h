@@ -2,6 +2,7 @@
 #ifndef BENCH_RUNNER_H
 #define BENCH_RUNNER_H
 
+#include "bench/monitor.h"
 #include "bench/plan.h"
 #include "bench/run.h"
 #include "bench/trace_file.h"
@@ -12,6 +13,7 @@ typedef struct runner {
     crew crew;
     record *record;
     trace_file trace;
+    monitor *monitor;
     double timeout;  /* of one case */
     double deadline; /* for series that sweep, on clock_now; nothing of theirs runs past it */
     double one_time_seconds; /* spent so far on starting devices and compiling */

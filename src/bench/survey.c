@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "devices/blas/blas.h"
+#include "devices/libraries.h"
 
 #ifdef __clang__
 #define COMPILER "clang " __clang_version__
@@ -23,6 +24,27 @@ static void note_missing(system_info *system, const char *name, const char *reas
     TEXT_SET(part->advice, "%s", advice);
 }
 
+static void note_library(system_info *system, const char *name, const char *path) {
+    library_info *library = LIST_ADD(system->libraries);
+    TEXT_SET(library->name, "%s", name);
+    TEXT_SET(library->path, "%s", path);
+}
+
+/* A back end without a device has no use for its libraries, so they are not asked for then. */
+static void survey_gpu_libraries(crew *c, crew_member *member, system_info *system) {
+    for (const gpu_library *library = gpu_libraries; library->name; library++) {
+        if (library->backend != member->address.backend)
+            continue;
+        order find = {.task = TASK_FIND};
+        reply answer;
+        TEXT_SET(find.problem.variant, "%s", library->name);
+        if (crew_ask(c, member, &find, DRIVER_TIMEOUT, &answer) == BE_OK)
+            note_library(system, library->name, answer.error.message);
+        else
+            note_missing(system, library->name, answer.error.message, library->advice);
+    }
+}
+
 static void survey_backend(crew *c, be_backend backend, const char *advice, system_info *system) {
     crew_member *member = crew_member_for(c, &(worker_address){backend, .index = -1}, "");
     reply answer;
@@ -30,6 +52,8 @@ static void survey_backend(crew *c, be_backend backend, const char *advice, syst
         note_missing(system, backend_names[backend], answer.error.message, advice);
     for (size_t at = 0; at < c->trailing.count; at += sizeof(device_info))
         memcpy(LIST_ADD(system->devices), c->trailing.items + at, sizeof(device_info));
+    if (c->trailing.count > 0)
+        survey_gpu_libraries(c, member, system);
     crew_dismiss(member);
 }
 
@@ -37,9 +61,7 @@ static void survey_libraries(system_info *system) {
     for (const blas_known *known = blas_known_libraries; known->name; known++) {
         char path[PATH_MAX];
         if (blas_locate(known, path)) {
-            library_info *library = LIST_ADD(system->libraries);
-            TEXT_SET(library->name, "%s", known->name);
-            TEXT_SET(library->path, "%s", path);
+            note_library(system, known->name, path);
         } else {
             char advice[128];
             TEXT_SET(advice, "install %s, or give --blas %s=PATH", known->package, known->name);

@@ -13,6 +13,7 @@
 #include "bench/measure.h"
 #include "bench/pinning.h"
 #include "bench/plugin.h"
+#include "devices/libraries.h"
 #include "workloads/list.h"
 
 typedef struct variant_use {
@@ -32,9 +33,16 @@ static be_status survey(worker *w, be_backend backend, reply *answer) {
     int count = 0;
     TRY(device_count(backend, &count, &answer->error));
     for (int i = 0; i < count; i++)
-        TRY(device_describe(backend, i, LIST_ADD(w->surveyed), &answer->error));
+        TRY(device_survey(backend, i, LIST_ADD(w->surveyed), &answer->error));
     w->trailing = w->surveyed.items;
     answer->trailing_bytes = w->surveyed.count * sizeof(device_info);
+    return BE_OK;
+}
+
+static be_status find_library(const char *name, reply *answer) {
+    module *loaded = NULL;
+    TRY(gpu_library_load(name, &loaded, &answer->error));
+    be_set_message(&answer->error, "%s", module_path(loaded));
     return BE_OK;
 }
 
@@ -124,6 +132,8 @@ static be_status carry_out(worker *w, const order *o, reply *answer) {
     const worker_address *a = &o->address;
     if (o->task == TASK_SURVEY)
         return survey(w, a->backend, answer);
+    if (o->task == TASK_FIND)
+        return find_library(o->problem.variant, answer);
     if (o->task == TASK_OPEN)
         return pinning_open_device(&(device_address){a->backend, a->index, a->threads, a->library},
                                    &w->device, &answer->error);

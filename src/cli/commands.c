@@ -13,6 +13,7 @@
 /* clang-format off */
 const command *const commands[] = {
     &run_command,
+    &devices_command,
     &list_command,
     &advise_command,
     &history_command,

@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 
 extern const command run_command;
+extern const command devices_command;
 extern const command list_command;
 extern const command advise_command;
 extern const command history_command;

@@ -43,11 +43,12 @@ typedef struct device_info {
 
     /* cpu */
     int logical_cores;
+    int allowed_cpus; /* logical cores within the affinity mask */
     int usable_cores; /* physical cores within the affinity mask and the quota */
     double quota_cores;
     int64_t l1_bytes, l2_bytes; /* data, per core */
     int numa_nodes;
-    char isa[16];
+    char isa[16], best_isa[16]; /* in use, and what the CPU has */
 } device_info;
 
 #endif

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "core/module.h"
 #include "core/text.h"
+#include "devices/libraries.h"
 
 enum { SUCCESS = 0, INSUFFICIENT_SIZE = 7 };
 enum { CLOCK_MULTIPROCESSOR = 1, CLOCK_MEMORY = 2, SENSOR_CHIP = 0 };
@@ -17,43 +17,26 @@ typedef int number_query(nvml_card *card, unsigned *answer);
 typedef int indexed_query(nvml_card *card, int which, unsigned *answer);
 typedef int pair_query(nvml_card *card, unsigned *current, unsigned *pending);
 
-static struct {
-    be_status status;
-    be_error error;
-    module *loaded;
-} library;
+static module *library; /* NULL unless it has started */
 
 /* Functions are looked up as they are needed: each driver lacks some, and each card answers only
  * some of the rest. */
 static any_function *function(const char *name) {
-    return module_function(library.loaded, name);
+    return module_function(library, name);
 }
 
-static be_status start(be_error *error) {
-    TRY(module_find((const char *const[]){"libnvidia-ml.so.1", NULL}, &library.loaded, error));
+static void start(void) {
+    be_error listed_with_the_devices;
+    if (gpu_library_load("nvml", &library, &listed_with_the_devices) != BE_OK)
+        return;
     int (*initialise)(void) = (int (*)(void))function("nvmlInit_v2");
-    const char *(*explain)(int) = (const char *(*)(int))function("nvmlErrorString");
-    if (!initialise || !explain)
-        return BE_FAIL(error, BE_UNAVAILABLE, "%s is not NVML", module_path(library.loaded));
-    const int code = initialise();
-    return code == SUCCESS ? BE_OK : BE_FAIL(error, BE_UNAVAILABLE, "NVML: %s", explain(code));
-}
-
-static void start_once(void) {
-    library.status = start(&library.error);
-}
-
-be_status nvml_load(be_error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_once);
-    if (library.status != BE_OK)
-        *error = library.error;
-    return library.status;
+    if (!initialise || initialise() != SUCCESS)
+        library = NULL;
 }
 
 nvml_card *nvml_find(const char *pci) {
-    be_error listed_with_the_devices;
-    if (!pci[0] || nvml_load(&listed_with_the_devices) != BE_OK)
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!pci[0] || pthread_once(&once, start) != 0 || !library)
         return NULL;
     int (*find)(const char *, nvml_card **) =
         (int (*)(const char *, nvml_card **))function("nvmlDeviceGetHandleByPciBusId_v2");
@@ -138,6 +121,14 @@ static double ask_busy(nvml_card *card) {
     return query && query(card, &used) == SUCCESS ? 0.01 * used.chip : 0;
 }
 
+/* Given no room for the list, the library answers with its length. */
+static int ask_processes(nvml_card *card) {
+    int (*query)(nvml_card *, unsigned *, void *) = (int (*)(
+        nvml_card *, unsigned *, void *))function("nvmlDeviceGetComputeRunningProcesses_v3");
+    unsigned count = 0;
+    return query && query(card, &count, NULL) == INSUFFICIENT_SIZE ? (int)count : 0;
+}
+
 nvml_reading nvml_read(nvml_card *card) {
     return (nvml_reading){
         .link_generation = ask(card, "nvmlDeviceGetCurrPcieLinkGeneration"),
@@ -147,13 +138,6 @@ nvml_reading nvml_read(nvml_card *card) {
         .celsius = ask_which(card, "nvmlDeviceGetTemperature", SENSOR_CHIP),
         .watts = 1e-3 * ask(card, "nvmlDeviceGetPowerUsage"),
         .busy = ask_busy(card),
+        .processes = ask_processes(card),
     };
-}
-
-/* Given no room for the list, the library answers with its length. */
-int nvml_process_count(nvml_card *card) {
-    int (*query)(nvml_card *, unsigned *, void *) = (int (*)(
-        nvml_card *, unsigned *, void *))function("nvmlDeviceGetComputeRunningProcesses_v3");
-    unsigned count = 0;
-    return query && query(card, &count, NULL) == INSUFFICIENT_SIZE ? (int)count : 0;
 }

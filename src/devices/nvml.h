@@ -23,11 +23,9 @@ typedef struct nvml_reading {
     uint64_t slowdowns;
     int celsius;
     double watts;
-    double busy; /* the share of the last moments in which some kernel ran */
+    double busy;   /* the share of the last moments in which some kernel ran */
+    int processes; /* with a compute context on it */
 } nvml_reading;
-
-/* BE_UNAVAILABLE says why the library does not load or start. */
-be_status nvml_load(be_error *error);
 
 /* The card at a PCI address; NULL if there is none, or no library. */
 nvml_card *nvml_find(const char *pci);
@@ -36,8 +34,5 @@ nvml_card *nvml_find(const char *pci);
 void nvml_describe(nvml_card *card, device_info *info);
 
 nvml_reading nvml_read(nvml_card *card);
-
-/* How many processes have a compute context on the card; 0 if it does not tell. */
-int nvml_process_count(nvml_card *card);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "core/names.h"
 #include "devices/info.h"
+#include "results/conditions.h"
 #include "results/list.h"
 #include "results/timing.h"
 
@@ -140,6 +141,7 @@ typedef struct record {
     int format;
     run_info run;
     system_info system;
+    conditions conditions;
     LIST(result) probes; /* the short runs that give the ceilings */
     LIST(result) results;
     LIST(verdict) verdicts;

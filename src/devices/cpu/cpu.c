@@ -19,6 +19,7 @@ static be_status describe(int index, device_info *info, be_error *error) {
     (void)index, (void)error;
     *info = cpu_topology_get()->info;
     TEXT_SET(info->isa, "%s", isa_names[isa_in_use()]);
+    TEXT_SET(info->best_isa, "%s", isa_names[isa_best()]);
     return BE_OK;
 }
 

@@ -94,6 +94,7 @@ static void read_cores(device_info *info) {
     const cpu_set_t cores = CPU_EQUAL(&online, &allowed) ? firsts : one_per_core(&online);
     info->units = CPU_COUNT(&cores);
     info->logical_cores = CPU_COUNT(&online);
+    info->allowed_cpus = topology.allowed;
     info->quota_cores = cgroup_cpu_quota();
     info->usable_cores = CPU_COUNT(&firsts);
     if (info->quota_cores > 0)

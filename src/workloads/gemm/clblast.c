@@ -1,7 +1,7 @@
 /* The product by CLBlast, which is loaded at run time. */
 #include <pthread.h>
 
-#include "core/module.h"
+#include "devices/libraries.h"
 #include "workloads/gemm/variants.h"
 
 /* From the C interface of CLBlast. Its other codes are OpenCL's. */
@@ -28,8 +28,7 @@ static void load(void) {
     static const module_binding bindings[] = {MODULE_BINDING(clblast_api, CLBlastSgemm),
                                               MODULE_BINDING(clblast_api, CLBlastDgemm)};
     module *library = NULL;
-    clblast.status = module_find((const char *const[]){"libclblast.so.1", "libclblast.so", NULL},
-                                 &library, &clblast.error);
+    clblast.status = gpu_library_load("clblast", &library, &clblast.error);
     if (clblast.status == BE_OK)
         clblast.status =
             module_bind(library, bindings, COUNT_OF(bindings), &clblast.api, &clblast.error);
