@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/module.h"
-#include "core/text.h"
+#include "devices/libraries.h"
 
 enum { DEFAULT_MATH = 0 };
 enum { ALLOCATION_FAILED = 3, ARCHITECTURE_MISMATCH = 8, NOT_SUPPORTED = 15 };
@@ -37,12 +36,8 @@ static void destroy(void *object) {
 }
 
 static be_status start(cublas_library *library, cudaStream_t stream, be_error *error) {
-    /* The one that matches our runtime is sure to suit the driver. */
-    char matching[32];
-    TEXT_SET(matching, "libcublas.so.%d", CUDART_VERSION / 1000);
-    const char *const names[] = {matching, "libcublas.so.12", "libcublas.so.13", NULL};
     module *loaded = NULL;
-    TRY(module_find(names, &loaded, error));
+    TRY(gpu_library_load("cublas", &loaded, error));
     TRY(module_bind(loaded, bindings, COUNT_OF(bindings), library, error));
     TRY(cublas_check(library, library->cublasCreate_v2(&library->handle), "cublasCreate", error));
     TRY(cublas_check(library, library->cublasGetVersion_v2(library->handle, &library->version),
