@@ -12,6 +12,21 @@ target_include_directories(support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMOCKA_F
 target_link_libraries(support PUBLIC tools ${CMOCKA_LIBRARY})
 target_compile_options(support PUBLIC -Wall -Wextra -Wno-unused-parameter)
 
+target_compile_definitions(support PRIVATE REPOSITORY="${PROJECT_SOURCE_DIR}"
+  PUBLIC $<$<BOOL:${BREAKEVEN_SANITIZE}>:SANITIZED>)
+
+# Each modules/NAME.c is a library NAME.so for the program to load.
+file(GLOB modules CONFIGURE_DEPENDS modules/*.c)
+foreach(source IN LISTS modules)
+  get_filename_component(name ${source} NAME_WE)
+  add_library(${name} MODULE ${source})
+  set_target_properties(${name} PROPERTIES PREFIX "")
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+  target_link_libraries(${name} PRIVATE m)
+  list(APPEND loaded ${name})
+endforeach()
+
 file(GLOB tests CONFIGURE_DEPENDS */test_*.c)
 if(NOT HAVE_CUDA)
   list(FILTER tests EXCLUDE REGEX "/test_cuda_[^/]*$")
@@ -20,6 +35,7 @@ foreach(source IN LISTS tests)
   string(REGEX REPLACE ".*/([^/]+)/test_([^/]+)\\.c$" "\\1.\\2" name ${source})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE support)
+  add_dependencies(${name} programs ${loaded})
   add_test(NAME ${name} COMMAND ${name})
   # A program whose every test was skipped, as without a GPU, shows as skipped.
   set_tests_properties(${name} PROPERTIES TIMEOUT 300

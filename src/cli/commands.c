@@ -88,6 +88,6 @@ int cli_main(int argc, char **argv) {
     if (interruption())
         return 128 + interruption();
     if (status != BE_OK && error.message[0])
-        print_error(error.message);
+        print_failure(error.message);
     return status == BE_OK ? 0 : status == BE_FAILED || status == BE_WRONG ? 1 : 2;
 }

@@ -92,7 +92,7 @@ static void print_line(const char *kind, const char *message) {
     fputc('\n', stderr);
 }
 
-void print_error(const char *message) {
+void print_failure(const char *message) {
     print_line("", message);
 }
 

@@ -24,7 +24,7 @@ __attribute__((format(printf, 4, 5))) void print_paragraph(FILE *file, int first
 void print_wrapped(FILE *file, int column, int rest, const char *text);
 
 /* One line each on stderr, after the program's name. */
-void print_error(const char *message);
+void print_failure(const char *message);
 __attribute__((format(printf, 1, 2))) void print_warning(const char *format, ...);
 /* A reader's notice about a file, unless it is empty. */
 void print_notice(const char *path, const char *notice);

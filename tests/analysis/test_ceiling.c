@@ -1,0 +1,123 @@
+/* Ceilings, scaling and advice, on made-up timings. */
+#include "analysis/advice.h"
+#include "analysis/scaling.h"
+#include "core/text.h"
+#include "support/records.h"
+
+static void add_probe(record *r, be_backend backend, const char *workload, const char *variant,
+                      double work, double rate) {
+    result *x = made_up_result(r, backend, variant, 1, work / rate, work / rate, 0);
+    TEXT_SET(x->workload, "%s", workload);
+    x->probe = true;
+    x->work = work;
+    result_summarise(x);
+}
+
+static record probed_machine(void) {
+    record r = made_up_record();
+    add_probe(&r, BE_CUDA, "peak", "fma", 1e10, 50e12);
+    add_probe(&r, BE_CUDA, "peak", "tensor", 1e10, 600e12);
+    add_probe(&r, BE_CUDA, "memory", "triad", 3e9, 3e12);
+    add_probe(&r, BE_CUDA, "memory", "triad", 3e6, 9e12); /* in cache */
+    add_probe(&r, BE_CUDA, "transfer", "upload-pinned", 1e9, 50e9);
+    add_probe(&r, BE_OPENMP, "memory", "triad", 3e9, 40e9);
+    return r;
+}
+
+static void the_ceiling_that_binds_is_named(void **state) {
+    record r = probed_machine();
+    result *x = made_up_result(&r, BE_CUDA, "tuned", 5000, 0.01, 0.02, 0);
+    ceiling_apply(&r, x);
+    assert_string_equal(x->ceiling, "fma");
+    assert_near(x->of_ceiling, 0.5, 1e-6);
+
+    x->tensor_products = 3;
+    ceiling_apply(&r, x);
+    assert_string_equal(x->ceiling, "tensor");
+    assert_near(x->of_ceiling, 0.125, 1e-6);
+
+    x->flops = 0;
+    x->traffic = 15e9;
+    ceiling_apply(&r, x);
+    assert_string_equal(x->ceiling, "memory");
+    assert_near(x->of_ceiling, 0.5, 1e-6);
+
+    x->traffic = 1e6;
+    ceiling_apply(&r, x);
+    assert_string_equal(x->ceiling, "");
+    assert_true(isnan(x->of_ceiling));
+    record_free(&r);
+}
+
+static void scaling_finds_where_memory_limits(void **state) {
+    record r = probed_machine();
+    const size_t first = r.results.count;
+    const double seconds[] = {1, 0.5, 0.3, 0.28};
+    for (size_t i = 0; i < COUNT_OF(seconds); i++) {
+        result *x = made_up_result(&r, BE_OPENMP, "tuned", 100, seconds[i], seconds[i], 0);
+        x->threads = 1 << i;
+        x->flops = 0;
+        x->traffic = 10e9;
+        ceiling_apply(&r, x);
+    }
+    scaling curve;
+    assert_false(scaling_at(&r, &r.results.items[first + 1], &curve));
+    REQUIRE(scaling_at(&r, &r.results.items[first], &curve), "no curve");
+    assert_int_equal(curve.points.count, 4);
+    assert_near(scaling_efficiency(&curve, curve.points.items[1]), 1, 1e-9);
+    assert_ptr_equal(scaling_memory_limit(&r, &curve), curve.points.items[3]);
+    free(curve.points.items);
+    record_free(&r);
+}
+
+/* Frees the list. */
+static forecast best_of(forecasts all) {
+    REQUIRE(all.count == 2, "%zu devices", all.count);
+    const forecast best = all.items[0];
+    free(all.items);
+    return best;
+}
+
+static void advice_counts_start_up_copies_and_reuse(void **state) {
+    record r = made_up_record();
+    for (int64_t n = 1000; n <= 4000; n *= 2) {
+        const double k = (double)n / 1000;
+        made_up_result(&r, BE_OPENMP, "tuned", n, 0.004 * k * k * k, 0.004 * k * k * k, 0);
+        made_up_result(&r, BE_CUDA, "tuned", n, 1e-4 * k * k * k, 1e-4 * k * k * k + 1e-3 * k * k,
+                       0);
+    }
+    made_up_result(&r, BE_SERIAL, "cached", 100, 1e-7, 1e-7, 0);
+
+    const forecast once = best_of(advise_calls(&r, 3000, 1));
+    assert_int_equal(once.entrant->backend, BE_OPENMP);
+    assert_near(once.seconds, 0.108, 1e-5);
+    const forecast often = best_of(advise_calls(&r, 3000, 10));
+    assert_int_equal(often.entrant->backend, BE_CUDA);
+    assert_near(often.seconds, 0.25 + 0.009 + 10 * 0.0027, 1e-5);
+    assert_near(often.copying_seconds, 0.25 + 10 * 0.0117, 1e-5);
+    assert_false(often.extrapolated);
+    const forecast beyond = best_of(advise_calls(&r, 8000, 1));
+    assert_true(beyond.extrapolated);
+    assert_near(beyond.seconds, 0.25 + 0.064 + 0.0512, 1e-5);
+    record_free(&r);
+}
+
+static void a_bound_follows_the_roofline_and_the_link(void **state) {
+    record r = probed_machine();
+    const ceilings c = device_ceilings(&r, "cuda:0");
+    const bound b = advise_bound(&c, true, &(unported){.bytes = 6e9, .flops = 5e10});
+    assert_near(b.resident, 0.002, 1e-8);
+    assert_string_equal(b.limit, "memory");
+    assert_near(b.total, 0.06, 1e-7);
+    record_free(&r);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_ceiling_that_binds_is_named),
+        cmocka_unit_test(scaling_finds_where_memory_limits),
+        cmocka_unit_test(advice_counts_start_up_copies_and_reuse),
+        cmocka_unit_test(a_bound_follows_the_roofline_and_the_link),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

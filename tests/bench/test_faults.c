@@ -1,0 +1,66 @@
+/* Faults planted in a variant cost one row and the exit status, and nothing else. */
+#include "core/text.h"
+#include "support/program.h"
+
+static program_output run_with(const char *fault, const char *precision) {
+    char library[4096];
+    TEXT_SET(library, "planted=%s", built_path("faulty_blas.so"));
+    setenv("FAULT", fault, 1);
+    return BREAKEVEN("run", "gemm", "--size", "48,64", "--precision", precision, "--blas", library,
+                     "--variant", "planted,serial/tuned", "--preset", "quick", "--timeout",
+                     strcmp(fault, "hang") == 0 ? "1" : "60", "--json");
+}
+
+static void expect_rows(json_t *document, const char *status, const char *reason) {
+    json_t *results = json_at(document, "results");
+    assert_int_equal(json_array_size(results), 4);
+    size_t i = 0;
+    json_t *row = NULL;
+    json_array_foreach (results, i, row) {
+        const bool planted = strcmp(text_at(row, "variant"), "planted") == 0;
+        assert_string_equal(text_at(row, "status"), planted ? status : "ok");
+        if (planted && reason) {
+            assert_contains(text_at(row, "reason"), reason);
+            assert_true(json_is_null(json_at(row, "rate")));
+            assert_true(json_is_null(json_at(row, "total.median")));
+        }
+    }
+}
+
+static void an_honest_library_passes(void **state) {
+    expect_rows(expect_status(0, run_with("none", "f32")).json, "ok", NULL);
+}
+
+static void a_missing_routine_skips_its_cases(void **state) {
+    expect_rows(expect_status(0, run_with("none", "f64")).json, "skipped", "dgemm_");
+}
+
+static void wrong_answers_are_caught(void **state) {
+    const char *const faults[] = {"nan", "unwritten", "element", "rounded", "tires"};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        expect_rows(expect_status(1, run_with(faults[i], "f32")).json, "wrong", "row ");
+}
+
+static void a_crash_costs_one_row(void **state) {
+    expect_rows(expect_status(1, run_with("crash", "f32")).json, "failed", "crashed");
+}
+
+static void a_hang_costs_one_row(void **state) {
+    expect_rows(expect_status(1, run_with("hang", "f32")).json, "failed", "timed out");
+}
+
+static void writing_to_an_input_spoils_no_other_row(void **state) {
+    expect_rows(expect_status(1, run_with("scribble", "f32")).json, "failed", "crashed");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        program_test(an_honest_library_passes),
+        program_test(a_missing_routine_skips_its_cases),
+        program_test(wrong_answers_are_caught),
+        program_test(a_crash_costs_one_row),
+        program_test(a_hang_costs_one_row),
+        program_test(writing_to_an_input_spoils_no_other_row),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
