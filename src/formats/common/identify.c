@@ -109,7 +109,8 @@ static bool identify_binary(const source *file, identity *found) {
     return true;
 }
 
-/* A tile has no header, and its heights can pass for UTF-16; but text has digits. */
+/* A tile has no header, and its heights can pass for UTF-16; but text has many digits, and
+ * something between its numbers. */
 static bool is_srtm(const source *file) {
     int64_t rows = 0;
     int64_t columns = 0;
@@ -120,9 +121,13 @@ static bool is_srtm(const source *file) {
     const size_t step = size / 4096 | 1;
     size_t seen = 0;
     size_t digits = 0;
-    for (size_t i = 0; i < size; i += step, seen++)
-        digits += is_digit(file->bytes.start[i]);
-    return 8 * digits < seen;
+    size_t breaks = 0;
+    for (size_t i = 0; i < size; i += step, seen++) {
+        const char byte = file->bytes.start[i];
+        digits += is_digit(byte);
+        breaks += is_blank(byte) || byte == ',' || byte == ';';
+    }
+    return 8 * digits < seen || breaks == 0;
 }
 
 static identity identify_text(span text) {

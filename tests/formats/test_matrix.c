@@ -1,0 +1,218 @@
+#include <zlib.h>
+
+#include "core/random.h"
+#include "formats/matrix.h"
+#include "scratch.h"
+
+#define BANNER "%%MatrixMarket matrix "
+
+static const double usual[] = {1.5, -2, 3000, 4, 5.25, -6};
+
+static void assert_matrix(const char *path, int64_t rows, int64_t columns, const double *values,
+                          example expected) {
+    matrix got;
+    be_error error;
+    REQUIRE(matrix_read(path, &got, &error) == BE_OK, "%s, for: %s", error.message, expected.text);
+    REQUIRE(got.rows == rows && got.columns == columns, "wrong shape for: %s", expected.text);
+    for (int64_t i = 0; i < rows * columns; i++)
+        REQUIRE(same_double(got.values[i], values[i]), "%g in place of %g for: %s", got.values[i],
+                values[i], expected.text);
+    assert_notice(got.notice, expected);
+    matrix_free(&got);
+}
+
+static void assert_refused(const char *path, const char *says) {
+    matrix got;
+    assert_fails(matrix_read(path, &got, &error), BE_BAD_INPUT, says);
+    assert_null(got.values);
+}
+
+static void ordinary_files_give_the_same_matrix(void **state) {
+    static const example files[] = {
+        {"1.5,-2,3000\n4,5.25,-6", ""},
+        {"\xEF\xBB\xBF"
+         "1.5, -2, 3e3,\r\n\r\n,,,\r\n4, 5.25, -6,\r\n\x1A",
+         ""},
+        {"1,5;-2;3000\r4;5,25;-6\r", ""},
+        {"sep=;\n1.5;-2;3000\n4;5.25;-6\n", ""},
+        {"1,5\t-2\t3000\n4\t5,25\t-6\n", ""},
+        {"1,5 -2 3000\n4 5,25 -6\n", ""},
+        {"\"1,5\",\"-2\",\"3000\"\n4,\"5,25\",-6\n", ""},
+        {"# a, b\n% c\n  1.5D+00\t\u22122  3.0d3 # d\n// e\n4 5.25 -6  \n", ""},
+        {"Results, 2024\nx,y,z\n1.5,-2,3000\n4,5.25,-6\n", "skipped lines 1 to 2"},
+        {"A 2 x 3 matrix\n1.5 -2 3000\n4 5.25 -6\n", "skipped line 1"},
+        {"\"a, \"\"b\"\"\",1.5,-2,3000\nNA,4,5.25,-6\n", "row labels"},
+        {"2024-01-31,1.5,-2,3000\n2024-02-29,4,5.25,-6\n", "row labels"},
+        {",0,1,2\n0,1.5,-2,3000\n1,4,5.25,-6\n", "row labels"},
+        {",2019,2020,2021\na,1.5,-2,3000\nb,4,5.25,-6\n", "skipped line 1"},
+        {"\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,3000\n\"2\",4,5.25,-6\n", "row labels"},
+        {"\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 -2 3000\n\"2\" 4 5.25 -6\n", "row labels"},
+        {"x,y,z,note\n1.5,-2,3000,good\n4,5.25,-6,\n", "1 column without numbers"},
+        {BANNER "array real general\n% c\n2 3\n1.5\n4\n-2\n5.25\n3000\n-6", ""},
+        {"%%matrixmarket MATRIX Coordinate Real General\r\n2 3 7\r\n2 3 -6\r\n1 1 1\r\n1 1 .5\r\n"
+         "1 2 -2\r\n1 3 3e3\r\n2 1 4\r\n2 2 5.25\r\n",
+         "summed 1 repeated entry"}};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_matrix(save("l\u00e0 bas.NPY", files[i].text), 2, 3, usual, files[i]);
+}
+
+static void doubtful_text_is_refused_with_its_place(void **state) {
+    static const example files[] = {
+        {"", "is empty"},
+        {"# nothing\n\n", "is empty"},
+        {"a,b\n", "not a row of numbers"},
+        {"1,2,3\n4,5,6\n7,8\n", "m.csv, line 3: the row has 2 columns, but line 1 has 3"},
+        {"1,2,3\n4\n", "line 2"},
+        {"1,2\r3,4\r5,x\r", "line 3: \"x\" in column 2"},
+        {"1,2,x\n4,5,6\n", "line 1: \"x\" in column 3"},
+        {"x,2,3\n4,5,6\n", "line 1: \"x\" in column 1"},
+        {"1 2 3\n4,5,6\n7,8,9\n", "line 1"},
+        {"1,2,3\n4,,6\n", "line 2: column 2 is empty"},
+        {"1,2\n#DIV/0!,4\n5,6\n", "line 2"},
+        {"$1,2\n$3,4\n", "without units"},
+        {"2\n1 2\n3 4\n", "gives the size"},
+        {"1,234\t5\n6\t7\n", "ambiguous"},
+        {"1.234;5\n6;7\n", "ambiguous"},
+        {"1.5;2\n3;4,5\n", "one decimal mark"},
+        {"a,1,2\nb,3,4\nTotal,4,6\n", "sum of the others"},
+        {"1,2\n3,\x1B[2J\xFF\n", "\"?[2J?\""},
+        {"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "an OBJ mesh"},
+        {"PK\3\4....", "zip archive"},
+        {"% c\n" BANNER "coordinate real general\n2 2 1\n1 1 5\n", "banner"},
+        {BANNER "coordinate real general\n2 2 3\n1 1 5\n", "promises 3 entries, but 1 follow"},
+        {BANNER "coordinate real general\n2 2 1\n3 1 5\n",
+         "line 3: row 3, column 1 is out of range"},
+        {BANNER "coordinate real general\n2 2 1\n1 1 5 6\n", "line 3"},
+        {BANNER "coordinate real symmetric\n2 2 2\n2 1 5\n1 2 5\n", "mirror image"},
+        {BANNER "coordinate real symmetric\n2 3 0\n", "square"},
+        {BANNER "coordinate real skew-symmetric\n2 2 1\n1 1 5\n", "diagonal"},
+        {BANNER "coordinate complex general\n1 1 1\n1 1 5 6\n", "complex"},
+        {BANNER "coordinate real general\n9000000 9000000 0\n", "memory"},
+        {BANNER "coordinate real general\n4294967296 4294967296 0\n", "too large"},
+        {BANNER "array real symmetric\n99999999999999999999 99999999999999999999\n1\n",
+         "but 1 follow"}};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_refused(save("m.csv", files[i].text), files[i].says);
+    assert_refused("absent.csv", "absent.csv: cannot be opened");
+    assert_refused(".", "folder");
+}
+
+static void assumptions_are_told(void **state) {
+    const example header = {"0,1\n0.5,0.25\n", "delete it if it is a header"};
+    assert_matrix(save("m.csv", header.text), 2, 2, (double[]){0, 1, 0.5, 0.25}, header);
+    const example comma = {"1,125;2\n", "not as thousands"};
+    assert_matrix(save("m.csv", comma.text), 1, 2, (double[]){1.125, 2}, comma);
+}
+
+static void symmetry_is_filled_in(void **state) {
+    const example quiet = {"symmetry", ""};
+    assert_matrix(save("m", BANNER "array real symmetric\n2 2\n1\n2\n3\n"), 2, 2,
+                  (double[]){1, 2, 2, 3}, quiet);
+    assert_matrix(save("m", BANNER "array integer skew-symmetric\n3 3\n1\n2\n3\n"), 3, 3,
+                  (double[]){0, -1, -2, 1, 0, -3, 2, 3, 0}, quiet);
+    assert_matrix(save("m", BANNER "coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n"), 2, 2,
+                  (double[]){0, 1, 1, 1}, quiet);
+    assert_matrix(save("m", BANNER "coordinate real skew-symmetric\n2 2 1\n2 1 7\n"), 2, 2,
+                  (double[]){0, -7, 7, 0}, quiet);
+}
+
+static const char *save_npy(const char *type, const char *order, const char *shape,
+                            const char *data, size_t bytes) {
+    FILE *file = create("m.dat");
+    char header[118];
+    TEXT_SET(header, "{'descr': %s, 'fortran_order': %s, 'shape': %s, }", type, order, shape);
+    fprintf(file, "\x93NUMPY%c%c%c%c%-117s\n", 1, 0, 118, 0, header);
+    fwrite(data, 1, bytes, file);
+    fclose(file);
+    return "m.dat";
+}
+
+static void npy_has_any_order_and_type(void **state) {
+    const example quiet = {"npy", ""};
+    assert_matrix(save_npy("'|i1'", "True", "(2, 3)", "\1\2\3\4\5\xFF", 6), 2, 3,
+                  (double[]){1, 3, 5, 2, 4, -1}, quiet);
+    assert_matrix(save_npy("'>i2'", "False", "(2,)", "\1\2\xFF\xFE", 4), 1, 2, (double[]){258, -2},
+                  quiet);
+    assert_matrix(save_npy("'<f2'", "False", "(1, 3, 1)", "\0\xBE\1\0\0\x7C", 6), 1, 3,
+                  (double[]){-1.5, 0x1p-24, INFINITY}, quiet);
+    assert_matrix(save_npy("'>f4'", "False", "(2L, 1L)", "\x3F\xC0\0\0\xC0\0\0\0", 8), 2, 1,
+                  (double[]){1.5, -2}, quiet);
+    assert_refused(save_npy("'<f8'", "False", "(4294967296, 4294967296)", "", 0), "cut off");
+    assert_refused(save_npy("'<c16'", "False", "(1, 1)", "", 0), "complex");
+    assert_refused(save_npy("'|O'", "False", "(1, 1)", "", 0), "\"|O\"");
+    assert_refused(save_npy("[('a', '<f8')]", "False", "(1,)", "", 0), "records");
+    assert_refused(save_npy("'|u1'", "False", "(2, 2, 2)", "12345678", 8), "3 dimensions");
+    assert_refused(save_npy("'|u1'", "False", "(0, 2)", "", 0), "empty");
+}
+
+static void encodings_gzip_and_standard_input(void **state) {
+    const example plain = {"1.5,\u22122,3000\n4,5.25,-6\n", ""};
+    static const uint16_t wide[] = u"\uFEFF1.5,\u22122,3000\r\n4,5.25,-6\r\n";
+    uint16_t swapped[COUNT_OF(wide)];
+    swab(wide, swapped, sizeof wide);
+    assert_matrix(save_bytes("m", wide, sizeof wide - 2), 2, 3, usual, plain);
+    assert_matrix(save_bytes("m", swapped + 1, sizeof wide - 4), 2, 3, usual, plain);
+    assert_refused(save_bytes("m", wide, sizeof wide - 3), "UTF-16");
+
+    for (int half = 0; half < 2; half++) { /* as two members */
+        gzFile packed = gzopen("m.gz", "ab");
+        gzwrite(packed, plain.text + 9 * half, half ? (unsigned)strlen(plain.text) - 9 : 9);
+        assert_int_equal(gzclose(packed), Z_OK);
+    }
+    assert_non_null(freopen("m.gz", "r", stdin));
+    assert_matrix("-", 2, 3, usual, plain);
+    content packed = load("m.gz");
+    assert_refused(save_bytes("m", packed.bytes, packed.size - 1), "cut off");
+    packed.bytes[packed.size - 6] ^= 1;
+    assert_refused(save_bytes("m", packed.bytes, packed.size), "damaged");
+}
+
+static void written_matrices_read_back(void **state) {
+    static const char *const paths[] = {"m.npy", "m.CSV", "m.tsv", "m.txt", "m.mtx"};
+    enum { SIDE = 400 }; /* the text has several pieces */
+    static double wanted[SIDE * SIDE];
+    static union {
+        double f64[SIDE * SIDE];
+        float f32[SIDE * SIDE];
+        int32_t i32[SIDE * SIDE];
+        uint8_t u8[SIDE * SIDE];
+    } stored;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        const element_type type = (element_type)(seed % 4);
+        const int64_t rows = seed < 20 ? SIDE : 1 + (int64_t)(random_bits(seed, 0) % 5);
+        const int64_t columns = seed < 20 ? SIDE - 1 : 1 + (int64_t)(random_bits(seed, 1) % 5);
+        for (uint64_t i = 0; i < COUNT_OF(stored.f64) && i < (uint64_t)(rows * columns); i++) {
+            const uint64_t bits = random_bits(seed, i + 2);
+            memcpy(&stored.f64[i], &bits, sizeof bits);
+        }
+        for (int64_t i = 0; i < rows * columns; i++)
+            wanted[i] = type == ELEMENT_F64   ? stored.f64[i]
+                        : type == ELEMENT_F32 ? stored.f32[i]
+                        : type == ELEMENT_I32 ? (double)stored.i32[i]
+                                              : stored.u8[i];
+        const char *path = paths[seed % COUNT_OF(paths)];
+        assert_ok(matrix_write(path, &stored, type, rows, columns, &error));
+        assert_matrix(path, rows, columns, wanted, (example){path, ""});
+    }
+    assert_fails(matrix_check_ending("m.xlsx", &error), BE_BAD_INPUT, ".txt or .mtx");
+}
+
+static void the_first_of_many_faults_is_named(void **state) {
+    FILE *file = create("m.csv");
+    for (int line = 1; line <= 300000; line++)
+        fputs(line % 100000 == 0 ? "1.25,2.5,oops\n" : "1.25,2.5,3.75\n", file);
+    fclose(file);
+    assert_refused("m.csv", "line 100000:");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ordinary_files_give_the_same_matrix),
+                                       cmocka_unit_test(doubtful_text_is_refused_with_its_place),
+                                       cmocka_unit_test(assumptions_are_told),
+                                       cmocka_unit_test(symmetry_is_filled_in),
+                                       cmocka_unit_test(npy_has_any_order_and_type),
+                                       cmocka_unit_test(encodings_gzip_and_standard_input),
+                                       cmocka_unit_test(written_matrices_read_back),
+                                       cmocka_unit_test(the_first_of_many_faults_is_named)};
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}

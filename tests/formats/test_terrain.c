@@ -1,0 +1,213 @@
+#include "core/random.h"
+#include "core/reals.h"
+#include "formats/terrain.h"
+#include "scratch.h"
+
+#define GRID                                                                                       \
+    "ncols 3\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 30\nNODATA_value -9999\n"
+#define HEIGHTS "1 2 3\n-9999 5 6\n"
+
+static const double usual_heights[] = {1, 2, 3, NAN, 5, 6};
+static const double usual_transform[] = {500000, 30, 0, 4000060, 0, -30};
+
+static terrain read_terrain(const char *path) {
+    terrain ground;
+    assert_ok(terrain_read(path, &ground, &error));
+    return ground;
+}
+
+static void assert_heights(const terrain *ground, int64_t rows, int64_t columns,
+                           const double *wanted) {
+    assert_int_equal(ground->rows, rows);
+    assert_int_equal(ground->columns, columns);
+    for (int64_t i = 0; i < rows * columns; i++)
+        REQUIRE(same_double(reals_get(ground->heights, ground->precision, i), wanted[i]),
+                "cell %d is %g, not %g", (int)i, reals_get(ground->heights, ground->precision, i),
+                wanted[i]);
+}
+
+static void assert_transform(const terrain *ground, const double *wanted) {
+    for (int i = 0; i < 6; i++)
+        assert_near(ground->transform[i], wanted[i], 1e-9);
+}
+
+static void assert_usual(const char *path) {
+    terrain ground = read_terrain(path);
+    assert_heights(&ground, 2, 3, usual_heights);
+    assert_transform(&ground, usual_transform);
+    assert_int_equal(ground.coordinates, TERRAIN_PROJECTED);
+    assert_int_equal(ground.precision, BE_F32);
+    terrain_free(&ground);
+}
+
+static void assert_refused(const char *path, const char *says) {
+    terrain ground;
+    assert_fails(terrain_read(path, &ground, &error), BE_BAD_INPUT, says);
+    assert_null(ground.heights);
+}
+
+static void esri_grids_are_read(void **state) {
+    assert_usual(save("a.txt", GRID HEIGHTS));
+    assert_usual(
+        save("a.txt",
+             "NROWS 2\r\nNCOLS 3\r\nXLLCENTER 500015\r\nYLLCENTER 4000015,0\r\nDX 30\r\nDY 30\r\n"
+             "nodata_value -3.402823e38\r\n1 2\r\n3 -3.4028234663852886e+38 5,0 6"));
+    static const example files[] = {{GRID "1 2 3\n4 5\n", "promises 6 heights, but 5 follow"},
+                                    {GRID "1 2 3\n4 x 6\n", "line 8: \"x\""},
+                                    {GRID "1 2 3\n4 inf 6\n", "column 1, row 1 is not finite"},
+                                    {"ncols 3\nnrows 2\n" HEIGHTS, "without cellsize"},
+                                    {"ncols 3\nnrows 2\ncellsize 0\n" HEIGHTS, "line 3"},
+                                    {"ncols 4e9\nnrows 4e9\ncellsize 1\n" HEIGHTS, "but 6 follow"},
+                                    {"\x89HDF", "gdal_translate -of"},
+                                    {"DSAA\n2 2\n", " 'a b' converted."}};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_refused(save("a b", files[i].text), files[i].says);
+    assert_refused(save("a.xyz", "0 0 5\n1 0 6\n"), "list of x, y, z points");
+}
+
+static void heights_are_floats_only_if_exact(void **state) {
+    terrain ground = read_terrain(save("a.csv", "0.1,nan\n16777217,-9999\n"));
+    assert_int_equal(ground.precision, BE_F64);
+    assert_int_equal(ground.coordinates, TERRAIN_UNPLACED);
+    assert_heights(&ground, 2, 2, (double[]){0.1, NAN, 16777217, -9999});
+    assert_contains(ground.notice, "-9999");
+    terrain_free(&ground);
+    ground = read_terrain(save("a.csv", "0.5,nan\n"));
+    assert_int_equal(ground.precision, BE_F32);
+    assert_ok(terrain_widen(&ground, &error));
+    assert_int_equal(ground.precision, BE_F64);
+    assert_heights(&ground, 1, 2, (double[]){0.5, NAN});
+    terrain_free(&ground);
+}
+
+static void units_come_from_a_prj_file_or_a_guess(void **state) {
+    save("b.asc", "ncols 1\nnrows 1\nxllcorner -105\nyllcorner 40\ncellsize 0.001\n7\n");
+    terrain ground = read_terrain("b.asc");
+    assert_true(ground.coordinates == TERRAIN_GEOGRAPHIC && ground.coordinates_guessed);
+    terrain_free(&ground);
+    save("b.prj", "PROJCS[\"p\",GEOGCS[\"g\",UNIT[\"Degree\",0.0174]],UNIT[\"Foot\",0.3048]],"
+                  "VERTCS[\"v\",UNIT[\"Centimetre\",0.01]]");
+    ground = read_terrain("b.asc");
+    assert_true(ground.coordinates == TERRAIN_PROJECTED && !ground.coordinates_guessed);
+    assert_true(ground.metres_per_unit == 0.3048 && ground.metres_per_height == 0.01);
+    terrain_free(&ground);
+}
+
+static void srtm_tiles_are_placed_by_name(void **state) {
+    enum { SIDE = 1201 };
+    static uint8_t tile[2 * SIDE * SIDE];
+    for (size_t i = 0; i < sizeof tile; i += 2)
+        tile[i + 1] = '5'; /* 53 m, which is also UTF-16 */
+    memcpy(tile, (uint8_t[]){0x80, 0, 0xFF, 0xFE}, 4);
+    terrain ground = read_terrain(save_bytes("s09W072.SRTMGL3.HGT", tile, sizeof tile));
+    const float *heights = ground.heights;
+    assert_true(isnan(heights[0]) && heights[1] == -2 && heights[SIDE * SIDE - 1] == 53);
+    assert_int_equal(ground.coordinates, TERRAIN_GEOGRAPHIC);
+    assert_transform(&ground,
+                     (double[]){-72 - 0.5 / 1200, 1.0 / 1200, 0, -8 + 0.5 / 1200, 0, -1.0 / 1200});
+    terrain_free(&ground);
+    ground = read_terrain(save_bytes("tile", tile, sizeof tile));
+    assert_contains(ground.notice, "no position");
+    terrain_free(&ground);
+    assert_refused(save_bytes("N00E000.hgt", tile, sizeof tile - 2), "cut off");
+}
+
+/* Runs one of GDAL's programs, and gives what it prints. */
+static content gdal(const char *program, const char *arguments) {
+    if (system("command -v gdalinfo gdal_translate > /dev/null") != 0)
+        SKIP("GDAL's programs are not installed");
+    char command[512];
+    TEXT_SET(command, "GDAL_PAM_ENABLED=NO %s %s > gdal.log 2>&1", program, arguments);
+    REQUIRE(system(command) == 0, "%s: %s", command, load("gdal.log").bytes);
+    return load("gdal.log");
+}
+
+static const char *translate(const char *options) {
+    if (!HAVE_TIFF)
+        SKIP("built without libtiff");
+    char arguments[256];
+    TEXT_SET(arguments, "%s %s c.tif", options, save("c.asc", GRID HEIGHTS));
+    gdal("gdal_translate", arguments);
+    return "c.tif";
+}
+
+static void gdals_geotiffs_are_read(void **state) {
+    static const char *const options[] = {
+        "-ot Int16 -co BLOCKYSIZE=1 -co ENDIANNESS=BIG -co COMPRESS=LZW -co PREDICTOR=2",
+        "-ot Float32 -co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 -co BIGTIFF=YES",
+        "-ot Float64 -a_srs EPSG:32633 -mo AREA_OR_POINT=Point -b 1 -b 1",
+        "-a_nodata none -mask mask --config GDAL_TIFF_INTERNAL_MASK YES",
+        "-ot UInt16 -a_nodata none -b 1 -b mask -co ALPHA=YES -co INTERLEAVE=BAND"};
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        assert_usual(translate(options[i]));
+    terrain ground =
+        read_terrain(translate("-ot Int16 -a_scale 0.5 -a_offset 100 -a_srs EPSG:2263"));
+    assert_heights(&ground, 2, 3, (double[]){100.5, 101, 101.5, NAN, 102.5, 103});
+    assert_near(ground.metres_per_unit, 1200.0 / 3937, 1e-12);
+    terrain_free(&ground);
+    assert_refused(translate("-ot Byte -b 1 -b 1 -b 1 -co PHOTOMETRIC=RGB"), "colour picture");
+}
+
+static void gdal_finds_the_mask_on_its_terrain(void **state) {
+    terrain ground = read_terrain(translate("-a_srs EPSG:32633 -mo AREA_OR_POINT=Point"));
+    assert_ok(terrain_write_mask("mask.tif", &ground, (uint8_t[]){1, 0, 1, 255, 0, 1}, &error));
+    terrain_free(&ground);
+    const content report = gdal("gdalinfo", "-stats mask.tif");
+    assert_contains(report.bytes, "UTM zone 33N");
+    assert_contains(report.bytes, "Origin = (500000.000000000000000,4000060.000000000000000)");
+    assert_contains(report.bytes, "Pixel Size = (30.000000000000000,-30.000000000000000)");
+    assert_contains(report.bytes, "NoData Value=255");
+    assert_contains(report.bytes, "Mean=0.600");
+}
+
+static void masks_read_back(void **state) {
+    if (!HAVE_TIFF)
+        SKIP("built without libtiff");
+    enum { SIDE = 1500 }; /* several runs of strips */
+    static uint8_t mask[SIDE * SIDE];
+    static double wanted[SIDE * SIDE];
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        terrain ground = {.rows = seed < 2 ? SIDE : 1 + (int64_t)(random_bits(seed, 0) % 9),
+                          .columns = seed < 2 ? SIDE : 1 + (int64_t)(random_bits(seed, 1) % 700),
+                          .transform = {100, 2, seed % 2 ? 0.5 : 0, 200, 0, seed % 3 ? -3 : 3},
+                          .coordinates = TERRAIN_PROJECTED};
+        for (int64_t i = 0; i < ground.rows * ground.columns; i++) {
+            mask[i] = (uint8_t)(random_bits(seed, i >> (seed % 8)) % (seed % 5 ? 3 : 200) - 1);
+            wanted[i] = mask[i] == 255 ? (double)NAN : mask[i];
+        }
+        assert_ok(terrain_write_mask("mask.tif", &ground, mask, &error));
+        terrain back = read_terrain("mask.tif");
+        assert_heights(&back, ground.rows, ground.columns, wanted);
+        assert_transform(&back, ground.transform);
+        terrain_free(&back);
+    }
+}
+
+static void damaged_tiffs_are_refused(void **state) {
+    if (!HAVE_TIFF)
+        SKIP("built without libtiff");
+    enum { WIDTH_OFFSET = 18 }; /* of the first field's value */
+    assert_ok(terrain_write_mask("d.tif", &(terrain){.rows = 2, .columns = 3},
+                                 (uint8_t[]){0, 1, 0, 1, 0, 1}, &error));
+    content whole = load("d.tif");
+    for (size_t size = 4; size < whole.size; size++)
+        assert_refused(save_bytes("d.tif", whole.bytes, size), "cut off");
+    save("d.tfw", "30\n0\n0\n-30\n500015\n4000045\n");
+    terrain ground = read_terrain(save_bytes("d.tif", whole.bytes, whole.size));
+    assert_transform(&ground, usual_transform);
+    terrain_free(&ground);
+    memcpy(whole.bytes + WIDTH_OFFSET, &(uint32_t){2000000000}, 4);
+    assert_refused(save_bytes("d.tif", whole.bytes, whole.size), "header promises");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(esri_grids_are_read),
+                                       cmocka_unit_test(heights_are_floats_only_if_exact),
+                                       cmocka_unit_test(units_come_from_a_prj_file_or_a_guess),
+                                       cmocka_unit_test(srtm_tiles_are_placed_by_name),
+                                       cmocka_unit_test(gdals_geotiffs_are_read),
+                                       cmocka_unit_test(gdal_finds_the_mask_on_its_terrain),
+                                       cmocka_unit_test(masks_read_back),
+                                       cmocka_unit_test(damaged_tiffs_are_refused)};
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}
