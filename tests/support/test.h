@@ -18,7 +18,9 @@
 #define REQUIRE(condition, ...)                                                                    \
     do {                                                                                           \
         if (!(condition)) {                                                                        \
-            fail_msg(__VA_ARGS__);                                                                 \
+            fprintf(stderr, __VA_ARGS__);                                                          \
+            fputc('\n', stderr);                                                                   \
+            fail();                                                                                \
             abort();                                                                               \
         }                                                                                          \
     } while (0)
