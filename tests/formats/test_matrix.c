@@ -23,7 +23,9 @@ static void assert_matrix(const char *path, int64_t rows, int64_t columns, const
 
 static void assert_refused(const char *path, const char *says) {
     matrix got;
-    assert_fails(matrix_read(path, &got, &error), BE_BAD_INPUT, says);
+    be_error error;
+    REQUIRE(matrix_read(path, &got, &error) == BE_BAD_INPUT, "not refused with \"%s\"", says);
+    assert_contains(error.message, says);
     assert_null(got.values);
 }
 
@@ -42,6 +44,9 @@ static void ordinary_files_give_the_same_matrix(void **state) {
         {"Results, 2024\nx,y,z\n1.5,-2,3000\n4,5.25,-6\n", "skipped lines 1 to 2"},
         {"A 2 x 3 matrix\n1.5 -2 3000\n4 5.25 -6\n", "skipped line 1"},
         {"\"a, \"\"b\"\"\",1.5,-2,3000\nNA,4,5.25,-6\n", "row labels"},
+        {"Test matrix 1\n1.5 -2 3000\n4 5.25 -6\n", "skipped line 1"},
+        {"land,2019,2020,2021\na,1.5,-2,3000\nb,4,5.25,-6\n", "skipped line 1"},
+        {"31.01.2024;1,5;-2;3000\n29.02.2024;4;5,25;-6\n", "row labels"},
         {"2024-01-31,1.5,-2,3000\n2024-02-29,4,5.25,-6\n", "row labels"},
         {",0,1,2\n0,1.5,-2,3000\n1,4,5.25,-6\n", "row labels"},
         {",2019,2020,2021\na,1.5,-2,3000\nb,4,5.25,-6\n", "skipped line 1"},

@@ -109,6 +109,7 @@ static void srtm_tiles_are_placed_by_name(void **state) {
     ground = read_terrain(save_bytes("tile", tile, sizeof tile));
     assert_contains(ground.notice, "no position");
     terrain_free(&ground);
+    tile[5] = 3;
     assert_refused(save_bytes("N00E000.hgt", tile, sizeof tile - 2), "cut off");
 }
 

@@ -72,6 +72,13 @@ bool is_off_signature(span word, span *rest) {
     return false;
 }
 
+bool has_obj_vertex(span text) {
+    for (span line; next_line(&text, &line);)
+        if (span_is(peek_word(line), "v"))
+            return true;
+    return false;
+}
+
 /* Many binary STL files start with "solid" too, so only the length tells. */
 static bool is_binary_stl(span bytes) {
     uint32_t facets = 0;
@@ -158,7 +165,7 @@ static identity identify_text(span text) {
     if (span_index(word, esri_keywords) >= 0 && span_index(following, esri_keywords) >= 0)
         return (identity){FORMAT_ESRI_ASCII, "an ESRI ASCII grid"};
     if (span_index(word, obj_keywords) >= 0 && span_index(following, obj_keywords) >= 0 &&
-        span_after(text, "\nv ", &rest))
+        has_obj_vertex((span){word.start, text.end}))
         return (identity){FORMAT_OBJ, "an OBJ mesh"};
     return (identity){FORMAT_TEXT, "text"};
 }

@@ -56,6 +56,8 @@ enum { STL_HEADER_BYTES = 84, STL_FACET_BYTES = 50 };
 /* Whether a word is OFF with any of its prefixes, as in STCNOFF; `rest` is what follows OFF. */
 bool is_off_signature(span word, span *rest);
 
+bool has_obj_vertex(span text);
+
 /* The shape of an SRTM tile of that many bytes, if there is one. */
 bool srtm_shape(size_t bytes, int64_t *rows, int64_t *columns);
 

@@ -42,8 +42,10 @@ bool resembles_number(span text) {
     for (const char *at = text.start; at < text.end && at < text.start + 256; at++) {
         digits += is_digit(*at) || (text.end - at >= 3 && memcmp(at, "\xEF\xBC", 2) == 0 &&
                                     (unsigned char)at[2] - 0x90U < 10);
+        const bool month_follows =
+            *at == '.' && memchr(at + 1, '.', (size_t)MIN(text.end - at - 1, 3));
         if (at > text.start && is_digit(at[-1]))
-            date_marks += *at == ':' ? 2 : *at == '-' || *at == '/';
+            date_marks += *at == ':' || month_follows ? 2 : *at == '-' || *at == '/';
     }
     if (digits == 0 || date_marks >= 2)
         return false;
@@ -126,7 +128,11 @@ static int find_first_row(const sample *taken, char separator) {
     int first = 0;
     for (; first < taken->count; first++) {
         const line_shape shape = shapes[first];
-        if (shape.width == usual_width ? shape.numbers + shape.doubtful > 0
+        const int64_t figures = shape.numbers + shape.doubtful;
+        /* Mostly words, and more of them than a row's labels. */
+        const bool wordy =
+            shape.texts - shape.doubtful > figures && shape.texts > shapes[taken->count - 1].texts;
+        if (shape.width == usual_width ? figures > 0 && !wordy
                                        : shape.numbers + 2 * shape.wordless > shape.texts)
             break;
     }
@@ -152,17 +158,27 @@ static bool counts_from(span line, char separator, int64_t first) {
     return expected > first;
 }
 
+static bool lists_years(span line, char separator) {
+    const cell first = first_cell(line, separator);
+    return first.kind == CELL_NUMBER && first.value >= 1800 && first.value <= 2100 &&
+           shape_of(line, separator).numbers > 1 &&
+           counts_from(line, separator, (int64_t)first.value);
+}
+
 static bool names_index(cell corner) {
     static const char *const names[] = {"#", "id", "index", "row", "Unnamed: 0", NULL};
     return corner.kind == CELL_EMPTY || span_index(corner.text, names) >= 0;
 }
 
-/* A header whose names are numbers, as pandas writes, shows by its corner cell. */
+/* A header whose names are numbers, as pandas writes, shows by its corner cell or its years. */
 static bool is_numbered_header(span line, span below, char separator) {
     cell corner;
     const cell label = first_cell(below, separator);
-    if (!next_cell(&line, separator, &corner) || !names_index(corner) || names_index(label))
+    if (!next_cell(&line, separator, &corner) || names_index(label))
         return false;
+    if (!names_index(corner))
+        return corner.kind == CELL_TEXT && lists_years(line, separator) &&
+               next_cell(&below, separator, &corner) && !lists_years(below, separator);
     if (label.kind == CELL_TEXT)
         return true;
     return (label.value == 0 && counts_from(line, separator, 0)) ||

@@ -122,12 +122,14 @@ static be_status read_row(const table *reader, span line, double *values, marks_
     span rest = line;
     cell item;
     for (int64_t column = 0; column < reader->width; column++) {
-        if (!next_cell(&rest, separator, &item))
-            return refuse_width(reader, line, error);
+        const bool present = next_cell(&rest, separator, &item);
         if (reader->roles[column] != ROLE_VALUE) {
-            TRY(check_skipped(reader, &item, column, error));
+            if (present)
+                TRY(check_skipped(reader, &item, column, error));
             continue;
         }
+        if (!present)
+            return refuse_width(reader, line, error);
         if (item.kind != CELL_NUMBER)
             return refuse_cell(reader, &item, column, error);
         if (values)

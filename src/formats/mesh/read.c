@@ -8,7 +8,7 @@ _Static_assert(sizeof((mesh){0}.notice) == NOTICE_BYTES, "notice_add fills the n
 /* Where the content leaves doubt, as in a damaged file, the reader that it hints at can say more.
  */
 static file_format best_guess(const source *file, file_format format) {
-    span rest;
+
     if (format == FORMAT_BINARY &&
         (source_has_ending(file, ".stl") || span_starts(file->bytes, "solid")))
         return FORMAT_STL_BINARY;
@@ -16,8 +16,7 @@ static file_format best_guess(const source *file, file_format format) {
         return format;
     if (span_starts(file->bytes, "solid"))
         return FORMAT_STL_TEXT;
-    if (span_starts(file->bytes, "v ") || span_after(file->bytes, "\nv ", &rest) ||
-        source_has_ending(file, ".obj"))
+    if (has_obj_vertex(file->bytes) || source_has_ending(file, ".obj"))
         return FORMAT_OBJ;
     if (source_has_ending(file, ".stl"))
         return FORMAT_STL_TEXT;
