@@ -144,6 +144,8 @@ static be_status measure(const arguments *given, holdings *held, be_error *error
     curvature_shape shape = {held->surface.vertex_count, held->surface.triangle_count,
                              .single_run = true};
     curvature_define(&problem, &shape);
+    mesh_topology topology = {0};
+    problem.arrays[CURVATURE_TOPOLOGY].output = &topology;
     TRY(set_arrays(held, &problem, error));
     TRY(computer_open(given, &curvature_workload, &problem, &held->computer, error));
     TRY(computer_run(&held->computer, &problem, error));
@@ -153,7 +155,7 @@ static be_status measure(const arguments *given, holdings *held, be_error *error
         backend_on_host(device->backend) ? device->threads : cpu_topology_get()->info.usable_cores;
     const curvature_field field = finish_columns(held, problem.precision);
     curvature_summary summary;
-    TRY(curvature_summarise(&held->surface, &problem, &field, threads, &summary, error));
+    TRY(curvature_summarise(&held->surface, &topology, &field, threads, &summary, error));
     warn_of_range(&summary, problem.precision);
     if (output_path)
         TRY(write_output(output_path, format, &field, held, error));

@@ -30,14 +30,19 @@ static bool has_no_area(const double *vertices, const uint32_t *corners) {
     return true;
 }
 
-be_status curvature_summarise(const mesh *surface, const be_problem *problem,
+be_status curvature_summarise(const mesh *surface, const mesh_topology *topology,
                               const curvature_field *field, int threads, curvature_summary *summary,
                               be_error *error) {
+    enum { AHEAD = 16 };
     int64_t without_area = 0;
 #pragma omp parallel for schedule(static) num_threads(threads) reduction(+ : without_area)         \
-    if (surface->triangle_count > 1 << 14)
-    for (int64_t t = 0; t < surface->triangle_count; t++)
+    if (surface->triangle_count > 1 << 16)
+    for (int64_t t = 0; t < surface->triangle_count; t++) {
+        const uint32_t *soon = surface->triangles + 3 * MIN(t + AHEAD, surface->triangle_count - 1);
+        for (int k = 0; k < 3; k++)
+            __builtin_prefetch(surface->vertices + 3 * (size_t)soon[k] + 1);
         without_area += has_no_area(surface->vertices, surface->triangles + 3 * t);
+    }
     long double defects = 0;
     long double areas = 0;
     for (int64_t v = 0; v < field->count; v++) {
@@ -47,10 +52,9 @@ be_status curvature_summarise(const mesh *surface, const be_problem *problem,
     *summary = (curvature_summary){.vertices = surface->vertex_count,
                                    .triangles = surface->triangle_count,
                                    .zero_area_triangles = without_area,
+                                   .topology = *topology,
                                    .total_area = (double)areas,
                                    .total_defect = (double)defects};
-    TRY(curvature_topology(problem, threads, &summary->topology, error));
-    const mesh_topology *topology = &summary->topology;
     summary->gauss_bonnet_holds = topology->defect_half_turns == 2 * topology->euler;
     const double due = M_PI * (double)topology->defect_half_turns;
     const double rounding = field->noise * (double)(summary->vertices + 3 * summary->triangles);

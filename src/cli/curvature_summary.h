@@ -15,7 +15,7 @@ typedef struct curvature_summary {
 } curvature_summary;
 
 /* BE_WRONG if the defects miss the total that the triangles alone dictate by more than rounding. */
-be_status curvature_summarise(const mesh *surface, const be_problem *problem,
+be_status curvature_summarise(const mesh *surface, const mesh_topology *topology,
                               const curvature_field *field, int threads, curvature_summary *summary,
                               be_error *error);
 

@@ -2,11 +2,16 @@
 #include "core/random.h"
 #include "support/surfaces.h"
 #include "workloads/curvature/topology.h"
+#include "workloads/curvature/variants.h"
 
 static mesh_topology survey_and_free(test_surface *surface) {
     be_problem problem = surface_problem(surface, BE_F64);
-    mesh_topology topology;
-    assert_ok(curvature_topology(&problem, 3, &topology, &error));
+    mesh_topology topology = {0};
+    problem.arrays[CURVATURE_TOPOLOGY].output = &topology;
+    assert_ok(job_compute(test_device(BE_OPENMP), &curvature_openmp_tuned, &problem, (be_block){0},
+                          &error));
+    problem.arrays[CURVATURE_TOPOLOGY].output = NULL;
+    assert_ok(curvature_workload.check(&(be_job){.problem = &problem}, &(be_check){0}, &error));
     problem_free(&problem);
     surface_free(surface);
     return topology;
@@ -110,6 +115,7 @@ static void crowded_edges_and_collapsed_triangles(void **state) {
     assert_int_equal(found.boundary_edges, 2 + 1);
     assert_int_equal(found.nonmanifold_edges, 2);
     assert_int_equal(found.collapsed_triangles, 1);
+    assert_int_equal(found.first_collapsed, 2);
     assert_int_equal(found.pinched_vertices, 0);
 }
 

@@ -25,7 +25,9 @@ enum {
     CURVATURE_TRIANGLES, /* three uint32_t vertex numbers each */
     CURVATURE_DEFECTS,
     CURVATURE_AREAS,
-    CURVATURE_REFERENCE
+    CURVATURE_REFERENCE,
+    CURVATURE_TOPOLOGY /* not an array: if its `output` is set, `prepare` puts a mesh_topology there
+                        */
 };
 
 /* Sets the shape, the counts and the sizes of all arrays but the reference. The variants' `prepare`

@@ -9,7 +9,7 @@
 #include "core/memory.h"
 #include "devices/cpu/topology.h"
 
-enum { BLOCK = 1024, CORNERS_PER_THREAD = 1 << 15, MAX_THREADS = 64 };
+enum { BLOCK = 1024, AHEAD = 16, CORNERS_PER_THREAD = 1 << 15, MAX_THREADS = 64 };
 
 typedef struct vertex_range {
     uint32_t low, high; /* both included */
@@ -71,6 +71,10 @@ static uint32_t scan_part(const incidence *mesh, const vertex_range *blocks, int
             found += triangles[corner] - low < count;
         }
         for (uint32_t i = 0; i < found; i++) {
+            __builtin_prefetch(&cursors[triangles[owned[MIN(i + 2 * AHEAD, found - 1)]]]);
+            if (place)
+                __builtin_prefetch(
+                    &mesh->corners[cursors[triangles[owned[MIN(i + AHEAD, found - 1)]]]], 1);
             const uint32_t at = cursors[triangles[owned[i]]]++;
             if (place)
                 mesh->corners[at] = owned[i];

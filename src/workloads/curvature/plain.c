@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "workloads/curvature/fans.h"
+#include "workloads/curvature/survey.h"
 
 static void note_half_turns(const fan *found, void *context) {
     uint8_t *half_turns = context;
@@ -32,12 +32,11 @@ static be_status upload(be_job *job, const incidence *mesh, const uint8_t *half_
 
 be_status plain_build(be_job *job, plain_tables *tables, be_error *error) {
     incidence mesh;
-    fan_totals totals;
     uint8_t *half_turns = NULL;
     be_status status = incidence_build(job->problem, incidence_threads(job), &mesh, error);
     if (status == BE_OK) {
         half_turns = memory_allocate(mesh.vertex_count, "adjacency", error);
-        status = half_turns ? fans_visit(&mesh, note_half_turns, half_turns, &totals, error)
+        status = half_turns ? survey_fans(job->problem, &mesh, note_half_turns, half_turns, error)
                             : BE_NO_MEMORY;
     }
     if (status == BE_OK)

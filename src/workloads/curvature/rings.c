@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "workloads/curvature/fans.h"
 #include "workloads/curvature/locality.h"
+#include "workloads/curvature/survey.h"
 
 typedef struct builder {
     incidence mesh;  /* the corners of a vertex that has a ring are replaced by its neighbours */
@@ -135,8 +135,7 @@ static be_status trace_rings(be_job *job, builder *build, table *tables, be_erro
     host->codes = tables[CODES].host;
     host->first_rows = tables[FIRST_ROWS].host;
     memset(host->codes + host->vertex_count, 0, tables[CODES].bytes - host->vertex_count);
-    fan_totals totals;
-    return fans_visit(&build->mesh, note_fan, build, &totals, error);
+    return survey_fans(job->problem, &build->mesh, note_fan, build, error);
 }
 
 /* Not while the positions stay in the cache, of which a CPU's cores share out and reach less. */

@@ -24,8 +24,4 @@ typedef struct mesh_topology {
     int64_t genus; /* summed over the components; -1 unless it is an orientable manifold */
 } mesh_topology;
 
-/* Reads only the problem's shape and triangles. */
-be_status curvature_topology(const be_problem *problem, int threads, mesh_topology *topology,
-                             be_error *error);
-
 #endif

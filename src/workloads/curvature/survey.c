@@ -1,12 +1,12 @@
 /* The fans give all that is local. Components, orientability and boundary loops come from joining
  * vertices into sets. */
-#include "workloads/curvature/topology.h"
+#include "workloads/curvature/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/memory.h"
-#include "workloads/curvature/fans.h"
+#include "workloads/curvature/topology.h"
 
 /* Sets are trees of links, each a vertex number. `flip` on a link says that the fans of its two
  * vertices were traced in opposite senses. */
@@ -14,6 +14,8 @@ static const uint32_t flip = 1U << 31;
 
 typedef struct survey {
     incidence mesh;
+    fan_visitor *visit;
+    void *context;
     uint32_t *links;
     bool *reversed;      /* for each corner, as in `fan` */
     uint32_t (*rims)[2]; /* the two boundary neighbours of each open fan */
@@ -32,6 +34,7 @@ static void note_fan(const fan *found, void *context) {
     }
     for (uint32_t i = first; found->reversed && i < work->mesh.first[vertex + 1]; i++)
         work->reversed[work->mesh.corners[i]] = found->reversed[i - first];
+    work->visit(found, work->context);
 }
 
 /* The link from a vertex straight to its root. Halves the path on the way. */
@@ -59,11 +62,14 @@ static inline bool join(uint32_t *links, uint32_t *a, uint32_t b) {
 }
 
 static void join_triangles(const survey *work, mesh_topology *topology) {
+    enum { AHEAD = 48 };
     int64_t joins = 0;
     topology->orientable = true;
     for (size_t corner = 0; corner < work->mesh.corner_count; corner += 3) {
         const uint32_t *vertices = work->mesh.triangles + corner;
         const bool *reversed = work->reversed + corner;
+        for (size_t k = AHEAD; k < AHEAD + 3 && corner + k < work->mesh.corner_count; k++)
+            __builtin_prefetch(&work->links[vertices[k]]);
         uint32_t root = find_root(work->links, vertices[0]) ^ (reversed[0] ? flip : 0);
         for (int k = 1; k < 3; k++) {
             const uint32_t other = find_root(work->links, vertices[k]) ^ (reversed[k] ? flip : 0);
@@ -131,13 +137,13 @@ static be_status take_survey(survey *work, mesh_topology *topology, be_error *er
     return BE_OK;
 }
 
-be_status curvature_topology(const be_problem *problem, int threads, mesh_topology *topology,
-                             be_error *error) {
-    survey work = {0};
-    be_status status = incidence_build(problem, threads, &work.mesh, error);
-    if (status == BE_OK)
-        status = take_survey(&work, topology, error);
-    incidence_free(&work.mesh);
+be_status survey_fans(const be_problem *problem, const incidence *mesh, fan_visitor *visit,
+                      void *context, be_error *error) {
+    mesh_topology *topology = problem->arrays[CURVATURE_TOPOLOGY].output;
+    if (!topology)
+        return fans_visit(mesh, visit, context, &(fan_totals){0}, error);
+    survey work = {.mesh = *mesh, .visit = visit, .context = context};
+    const be_status status = take_survey(&work, topology, error);
     free(work.links);
     free(work.reversed);
     free(work.rims);
