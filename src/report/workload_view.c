@@ -90,14 +90,23 @@ static void add_facts(table *t, const be_facts *facts, bool seconds) {
         table_span(t, "   %s", line);
 }
 
-static void print_splits(FILE *file, const record *r, const result_rows *rows) {
+/* At chosen sizes: each device's fastest, if it has copies or figures of accuracy to show. */
+static bool is_split_shown(const record *r, const result *x, view_detail detail) {
+    if (x->status != RESULT_OK || detail == DETAIL_FULL)
+        return x->status == RESULT_OK;
+    return detail == DETAIL_NORMAL && !r->run.swept &&
+           x == fastest_result(r, x, x->device, DATA_HOST) &&
+           (!backend_on_host(x->backend) || x->metrics.count > 0);
+}
+
+static void print_splits(FILE *file, const record *r, const result_rows *rows, view_detail detail) {
     table t =
         table_with("lrrrrrr", "where the time goes|alloc|upload|kernel|download|overlap|start-up");
     const result *last = NULL;
     LIST_EACH (const result *const, row, *rows) {
         const result *x = *row;
         const bool copies = !backend_on_host(x->backend);
-        if (x->status != RESULT_OK)
+        if (!is_split_shown(r, x, detail))
             continue;
         add_problem_title(&t, x, &last);
         table_add(&t, " %s", entrant_phrase(r, x).text);
@@ -118,8 +127,7 @@ static void print_splits(FILE *file, const record *r, const result_rows *rows) {
 void print_workload(FILE *file, const record *r, const result *sample, view_detail detail) {
     result_rows rows = rows_like(r, sample, same_subject);
     print_times(file, r, &rows, detail);
-    if (detail == DETAIL_FULL)
-        print_splits(file, r, &rows);
+    print_splits(file, r, &rows, detail);
     free(rows.items);
 }
 
