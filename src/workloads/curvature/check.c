@@ -192,10 +192,9 @@ be_status curvature_check(const be_job *job, be_check *check, be_error *error) {
         if (area_off > worst_area * want->area && want->area > want->area_tolerance)
             worst_area = area_off / want->area;
     }
-    be_add_fact(&check->metrics, "defect_rms_error", "%.3g",
-                sqrt(squares / (double)shape->vertices));
-    be_add_fact(&check->metrics, "area_relative_error", "%.3g", worst_area);
-    be_add_fact(&check->metrics, "gauss_bonnet_residual", "%.3g",
+    be_add_fact(&check->metrics, "rms_error", "%.2g", sqrt(squares / (double)shape->vertices));
+    be_add_fact(&check->metrics, "area_error", "%.2g", worst_area);
+    be_add_fact(&check->metrics, "gauss_bonnet_residual", "%.2g",
                 total - 2 * M_PI * (double)answer->euler);
     return BE_OK;
 }
