@@ -29,7 +29,14 @@
 #define LANES (VECTOR_BYTES * 8 / REAL_BITS)
 
 /* For loops over registers, which must be unrolled for their arrays to stay out of memory. */
+#if defined(__SANITIZE_ADDRESS__)
+#define UNROLL_FULLY /* instrumenting every copy takes too long */
+#elif defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed" /* a loop left rolled is only slower */
+#define UNROLL_FULLY _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL_FULLY _Pragma("GCC unroll 16")
+#endif
 
 #define REAL_TEMPLATE "devices/cpu/simd.inc.h"
 #include "core/each_real.h"

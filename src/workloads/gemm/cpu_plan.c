@@ -18,6 +18,10 @@ enum {
     A_COST_IN_VECTORS = 1,
     /* With so few rows, B is not used often enough to pay for a copy. */
     FEW_ROWS = 2 * GEMM_TILE_ROWS,
+    /* Nor with this many, if B has no more rows and is small enough to be in some cache, as in a
+     * panel of LU. */
+    SHALLOW = 48,
+    SHALLOW_BLOCKS = 4,
     /* Rows of B that the hardware can prefetch side by side. */
     STREAMS = 16,
 };
@@ -53,8 +57,8 @@ static void choose_grid(gemm_plan *plan, const gemm_kernels *kernels, const gemm
                         int threads) {
     const int64_t tiles_down = CEIL_DIV(call->m, GEMM_TILE_ROWS);
     const int64_t tiles_across = CEIL_DIV(call->n, kernels->tile_columns);
-    const double work = (double)(tiles_down * GEMM_TILE_ROWS) *
-                        (double)CEIL_DIV(call->n, kernels->lanes) * (double)call->k;
+    const int64_t vectors = CEIL_DIV(call->n, kernels->lanes);
+    const double work = (double)(tiles_down * GEMM_TILE_ROWS) * (double)vectors * (double)call->k;
     if (work < WORK_FOR_TEAM + (double)threads * WORK_FOR_THREAD)
         return;
     double least = INFINITY;
@@ -94,6 +98,8 @@ static void choose_blocks(gemm_plan *plan, const gemm_cpu *cpu, int64_t m, int64
         plan->method = &kernels->direct;
         if (k > cpu->block_elements / padded)
             depth = MAX(STREAMS, cpu->l1_elements / 2 / padded);
+    } else if (MAX(m, k) <= SHALLOW && k <= SHALLOW_BLOCKS * cpu->block_elements / padded) {
+        plan->method = &kernels->direct;
     }
     /* A is read only once for a single panel, and best in long runs. */
     if (padded <= kernels->tile_columns && m > FEW_ROWS)

@@ -15,15 +15,19 @@ typedef struct tile_call {
 
 typedef vec TYPED(tile_sums)[GEMM_TILE_ROWS][TILE_VECTORS];
 
-/* sum + a b. Given the choice of x86's three forms, gcc shuffles the sums among the registers and
- * spills some, so the one that adds in place is named. */
-SHARED_FUNCTION vec TYPED(accumulate)(vec sum, vec a, vec b) {
-#if !defined(SIMD_AVX512) && !defined(SIMD_AVX2)
-    sum = TYPED(vec_mul_add)(a, b, sum);
+/* sum + a b. Given intrinsics, gcc merges steps, shuffles the sums among the registers and spills
+ * some, so the instruction is named. */
+SHARED_FUNCTION vec TYPED(accumulate)(vec sum, real a, vec b) {
+#if defined(SIMD_PORTABLE)
+    sum = TYPED(vec_mul_add)(TYPED(vec_splat)(a), b, sum);
+#elif defined(SIMD_NEON) && REAL_BITS == 32
+    __asm__ volatile("fmla %0.4s, %1.4s, %2.s[0]" : "+w"(sum) : "w"(b), "w"(a));
+#elif defined(SIMD_NEON)
+    __asm__ volatile("fmla %0.2d, %1.2d, %2.d[0]" : "+w"(sum) : "w"(b), "w"(a));
 #elif REAL_BITS == 32
-    __asm__ volatile("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    __asm__ volatile("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(TYPED(vec_splat)(a)), "v"(b));
 #else
-    __asm__ volatile("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    __asm__ volatile("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(TYPED(vec_splat)(a)), "v"(b));
 #endif
     return sum;
 }
@@ -36,7 +40,7 @@ SHARED_FUNCTION void TYPED(tile_step)(TYPED(tile_sums) sums, const real *a, int6
         row[v] = TYPED(vec_load_part)(b + v * LANES, v == vectors - 1 ? last_lanes : LANES);
     UNROLL_FULLY
     for (int r = 0; r < rows; r++) {
-        const vec element = TYPED(vec_splat)(a[r * lda]);
+        const real element = a[r * lda];
         UNROLL_FULLY
         for (int v = 0; v < vectors; v++)
             sums[r][v] = TYPED(accumulate)(sums[r][v], element, row[v]);
@@ -83,7 +87,7 @@ SHARED_FUNCTION void TYPED(tile_finish)(TYPED(tile_sums) sums, const tile_call *
 /* A tile of full size, on a packed panel. It prefetches one line of A and one of C every few steps,
  * because a burst of misses would hold up the rows of B on their way from the second-level cache.
  */
-static void TYPED(tile_streaming)(const tile_call *tile) {
+__attribute__((noinline)) static void TYPED(tile_streaming)(const tile_call *tile) {
     enum { GROUP = 4, LINE = CACHE_LINE * 8 / REAL_BITS, C_LINES = TILE_COLUMNS / LINE + 1 };
     TYPED(tile_sums) sums;
     TYPED(tile_clear)(sums);
