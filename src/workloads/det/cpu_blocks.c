@@ -72,17 +72,18 @@ static int64_t chunk_rows(const gemm_cpu *gemm, int64_t width) {
     return MAX(gemm->block_elements / CHUNKS_PER_BLOCK / width / tile, 1) * tile;
 }
 
-void det_pack_panel(const det_worker *worker, det_range panel, void *packed) {
+void det_pack_rows(const det_worker *worker, det_range panel, det_range rows, void *packed) {
     const gemm_cpu *gemm = worker->gemm;
     const gemm_call product = elimination(worker, panel, panel);
     const int64_t width = product.k;
-    for (int64_t j = 0; j < width; j++)
+    for (int64_t j = 0; rows.first == panel.end && j < width; j++)
         memcpy((char *)packed + j * triangle_stride_bytes(gemm, width),
                element_at(worker, panel.first, panel.first + j),
                (size_t)(width * gemm->element_bytes));
     const int64_t chunk = chunk_rows(gemm, width);
-    for (int64_t row = 0; row < product.n; row += chunk) {
-        const gemm_call part = gemm_part(&product, 0, 0, row, MIN(product.n - row, chunk));
+    const int64_t end = rows.end - panel.end;
+    for (int64_t row = rows.first - panel.end; row < end; row += chunk) {
+        const gemm_call part = gemm_part(&product, 0, 0, row, MIN(end - row, chunk));
         gemm->kernels->packed.pack(&part, (char *)packed + packed_offset(gemm, width, row));
     }
 }
@@ -91,7 +92,6 @@ void det_update(const det_worker *worker, det_range panel, const void *packed, d
     const gemm_cpu *gemm = worker->gemm;
     const gemm_call product = elimination(worker, panel, columns);
     const int64_t width = product.k;
-    worker->kernels->exchange(&worker->call, panel, columns);
     worker->kernels->solve(&worker->call, panel, columns, packed,
                            triangle_stride_bytes(gemm, width) / gemm->element_bytes);
     const int64_t chunk = chunk_rows(gemm, width);

@@ -102,8 +102,9 @@ SHARED_FUNCTION int64_t TYPED(factor_column)(real *leaf, int64_t stride, int wid
             break;
         real x = column[i];
         UNROLL_FULLY
-        for (int p = 0; p < MIN(i, j); p++)
-            x = MUL_ADD(-leaf[p * stride + i], column[p], x);
+        for (int p = 0; p < j; p++)
+            if (p < i)
+                x = MUL_ADD(-leaf[p * stride + i], column[p], x);
         column[i] = x;
         const bool better = i >= j && MATH(fabs)(x) > largest;
         best = better ? i : best;

@@ -3,18 +3,21 @@
 #define WORKLOADS_GEMM_CPU_SPIN_H
 
 #include <sched.h>
+#include <stdint.h>
 
-/* One turn of a waiting loop; `turns` starts at 0. It yields now and then, since the awaited thread
+/* Returns once a rising counter reaches `value`. It yields now and then, since the awaited thread
  * may need this very core. */
-static inline void spin_once(unsigned *turns) {
+static inline void spin_until(const _Atomic int64_t *counter, int64_t value) {
     enum { TURNS_PER_YIELD = 1024 };
-    if (++*turns % TURNS_PER_YIELD == 0)
-        sched_yield();
+    for (unsigned turn = 1; *counter < value; turn++) {
+        if (turn % TURNS_PER_YIELD == 0)
+            sched_yield();
 #if defined(__x86_64__)
-    __builtin_ia32_pause();
+        __builtin_ia32_pause();
 #elif defined(__aarch64__)
-    __asm__ volatile("yield");
+        __asm__ volatile("yield");
 #endif
+    }
 }
 
 #endif

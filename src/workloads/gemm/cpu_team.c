@@ -70,8 +70,7 @@ static void work_on(const gemm_plan *plan, const region *part, progress *state, 
         if (!atomic_compare_exchange_strong(&state->drawn, &ticket, ticket + 1))
             continue;
         /* The step before may still be adding to the same rows. */
-        for (unsigned turns = 0; state->finished < step * part->step_tickets;)
-            spin_once(&turns);
+        spin_until(&state->finished, step * part->step_tickets);
         const int64_t row = ticket % part->step_tickets * part->ticket_rows;
         const gemm_call rows =
             gemm_part(&block, row, MIN(block.m - row, part->ticket_rows), 0, block.n);
