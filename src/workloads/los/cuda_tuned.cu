@@ -3,6 +3,7 @@
 #include "workloads/los/planner.h"
 #include "workloads/los/variants.h"
 
+#define clz __clz
 #define TEAM_SIZE 32
 #define TEAM_FUNCTION static __device__ __forceinline__
 

@@ -9,6 +9,7 @@
  *
  * The includer defines TEAM_SIZE, TEAM_FUNCTION, the type los_team with a member `lane`, and:
  *   team_read(team, sight, lane)   that lane's `sight`; all lanes call it together
+ *   clz(bits)                      the leading zeros of 32 bits
  *   team_any(team, condition)      whether it holds in any lane; all lanes call it together
  *   load_chunk(heights, values)    16 floats, from a multiple of 16 samples into the array
  *   load_marks(mask, words), store_marks(mask, words)   16 bytes there, as four little-endian words
@@ -77,16 +78,24 @@ TEAM_FUNCTION uint32_t sweep_chunk(const float *values, uint32_t candidates, dou
     return visible;
 }
 
-/* The samples that reach a fixed horizon. */
-TEAM_FUNCTION uint32_t reaching(const float *values, double eye, double first, los_sight horizon) {
-    uint32_t found = 0;
+/* Whether the last of some samples of a chunk reaches a horizon. */
+TEAM_FUNCTION bool last_reaches(GLOBAL const float *chunk, uint32_t samples, double eye,
+                                double first, los_sight horizon) {
+    const int last = 31 - (int)clz(samples | 1);
+    const los_sight sight = {chunk[last] - eye, first + last};
+    return los_reaches(sight, horizon) & (samples != 0);
+}
+
+/* Those of a chunk's visible samples that reach a higher horizon, given that the last does. Their
+ * slopes never fall, so bisection finds the first. It reads the chunk again, from the cache. */
+TEAM_FUNCTION uint32_t still_visible(GLOBAL const float *chunk, uint32_t visible, double eye,
+                                     double first, los_sight horizon) {
+    uint32_t cut = 1; /* the bit of the first sample that may stay */
 #pragma unroll
-    for (int i = 0; i < LOS_CHUNK; i++) {
-        const los_sight sight = {values[i] - eye, first + i};
-        if (los_reaches(sight, horizon))
-            found |= 1U << i;
-    }
-    return found;
+    for (int step = LOS_CHUNK / 2; step > 0; step /= 2)
+        if (!last_reaches(chunk, visible & ((cut << step) - 1), eye, first, horizon))
+            cut <<= step;
+    return visible & -cut;
 }
 
 /* The samples that are not nodata. Their sum is finite only if all are, which is the rule. */
@@ -139,10 +148,13 @@ TEAM_FUNCTION los_sight scan_chunks(los_team team, los_plan plan, GLOBAL const f
     uint32_t visible = 0;
     if (!los_all_hidden(top, eye, fmax(first, 1.0), first + (LOS_CHUNK - 1), horizon))
         visible = sweep_chunk(values, present ^ under_eye, eye, first, &horizon);
-    horizon = team_scan(team, horizon, reach);
+    const los_sight own = horizon;
+    horizon = team_scan(team, own, reach);
     const los_sight before = team_read(team, horizon, max(team.lane - 1, 0));
     if (visible && reach > 0)
-        visible &= reaching(values, eye, first, before);
+        visible = los_reaches(own, before)
+                      ? still_visible(heights + chunk.start, visible, eye, first, before)
+                      : 0;
     write_mask(plan, mask, chunk, visible | under_eye, ~present);
     return team_read(team, horizon, TEAM_SIZE - 1);
 }
@@ -235,10 +247,10 @@ TEAM_FUNCTION bool correct_chunk(los_plan plan, GLOBAL const float *heights, GLO
     const uint32_t marked = read_mask(plan, mask, chunk, &nodata);
     uint32_t visible = 0;
     if (some_reach && marked) {
-        float values[LOS_CHUNK];
         const double eye = heights[chunk.start - chunk.first] + plan.eye_height;
-        read_heights(plan, heights, chunk, values);
-        visible = marked & reaching(values, eye, (double)chunk.first, horizon);
+        if (last_reaches(heights + chunk.start, marked, eye, (double)chunk.first, horizon))
+            visible =
+                still_visible(heights + chunk.start, marked, eye, (double)chunk.first, horizon);
     }
     if (visible != marked)
         write_mask(plan, mask, chunk, visible, nodata);
