@@ -213,7 +213,7 @@ static void mirrors_with_its_terrain(const variant_case *tested) {
 }
 
 static void fractal_mountains(const variant_case *tested) {
-    const int64_t sizes[] = {1, 2, 17, tested->variant->prepare ? 420 : 200};
+    const int64_t sizes[] = {1, 2, 17, tested->variant->flags & BE_CONTENDER ? 420 : 200};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const be_request request =
             workload_request(&viewshed_workload, tested->precision, sizes[i]);

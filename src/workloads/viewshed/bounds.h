@@ -1,13 +1,13 @@
-/* Bounds on the slope of the ground within a bin of the fan, for one bin (CUDA) or a vector of
+/* Bounds on the slope of the ground within a bin of the fan, for one bin (GPUs) or a vector of
  * them.
  *
  * At one step, slope is a linear function of direction with at most one bend in the bin, at the
  * bin's cell. So it lies between its chord and that chord moved by the bend. Over several steps,
  * the largest values at the two edges bound all from above, and any one step's bounds from below.
  *
- * The includer defines the types `lanes` and `lane_set`, LANE_FUNCTION, and lanes_splat, lanes_abs,
- * lanes_select, lanes_less (false for NaN), lanes_all and lanes_max (the second if either is NaN).
- */
+ * The includer defines the types `lanes`, `lane_set` and `lane_bound` (a fan_bound of lanes),
+ * LANE_FUNCTION, and lanes_splat, lanes_abs, lanes_select, lanes_all, lanes_less (false for NaN)
+ * and lanes_max (the second if the first is NaN). */
 #include "workloads/viewshed/fan.h"
 
 /* Relative margins. The roundings of a bound and of its use add up to less than 44 / 2^24 of the
@@ -17,10 +17,6 @@
 
 /* From here up a margin would drown real slopes, or sums could overflow. */
 #define WILD_SLOPE 1e15F
-
-typedef struct lane_bound {
-    lanes start, end;
-} lane_bound;
 
 typedef struct lane_bounds {
     lane_bound upper, lower;
@@ -55,8 +51,11 @@ LANE_FUNCTION lane_bound join_upper(lane_bound a, lane_bound b) {
     return both;
 }
 
-LANE_FUNCTION lane_bound join_lower(lane_bound a, lane_bound b) {
-    return bound_select(lanes_less(a.start + a.end, b.start + b.end), b, a);
+/* Of the two lower bounds, keeps the one that is higher in the middle. */
+LANE_FUNCTION lane_bounds join_bounds(lane_bounds a, lane_bounds b) {
+    const lane_set higher = lanes_less(a.lower.start + a.lower.end, b.lower.start + b.lower.end);
+    const lane_bounds both = {join_upper(a.upper, b.upper), bound_select(higher, b.lower, a.lower)};
+    return both;
 }
 
 /* Beside nodata or wild heights: the ground is no higher than the highest of the cells, and is not
@@ -65,10 +64,8 @@ LANE_FUNCTION lane_bound crude_upper(const lane_step *step, lanes next) {
     const lanes none = lanes_splat(FAN_NO_GROUND);
     lanes top = lanes_max(step->previous, lanes_max(step->cell, lanes_max(next, none)));
     top += BOUND_MARGIN * lanes_abs(top);
-    /* The maximum of a NaN and a number is that number. */
-    const lanes one = lanes_splat(1);
-    const lanes with_data = lanes_max(lanes_abs(step->previous) + lanes_abs(step->cell), -one);
-    top = lanes_select(step->holds_cell, top, lanes_select(lanes_less(-one, with_data), top, none));
+    const lane_set with_data = lanes_less(none, lanes_abs(step->previous) + lanes_abs(step->cell));
+    top = lanes_select(step->holds_cell, top, lanes_select(with_data, top, none));
     const lane_bound flat = {top, top};
     return flat;
 }

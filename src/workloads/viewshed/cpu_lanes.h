@@ -11,6 +11,10 @@ enum { LANE_COUNT = VECTOR_BYTES / sizeof(float), EVERY_LANE = (1 << LANE_COUNT)
 typedef vec_f32 lanes;
 typedef int32_t lane_integers __attribute__((vector_size(VECTOR_BYTES)));
 
+typedef struct lane_bound {
+    lanes start, end;
+} lane_bound;
+
 #define lanes_splat vec_splat_f32
 #define lanes_abs vec_abs_f32
 

@@ -83,7 +83,7 @@ static void record_band(const sector *sweep, const bin_group *group, lane_bound 
 static void sweep_group(const sector *sweep, bin_group *group, step_verdict *restrict verdicts) {
     const band_tile *tile = &sweep->tile;
     const int32_t divisions = sweep->fan->divisions;
-    const float division = 1.0F / (float)divisions;
+    const float division = fan_inverse(divisions);
     lane_integers bins = {0};
     lane_integers cells = {0};
     lane_integers ahead = {0};
@@ -121,8 +121,7 @@ static void sweep_group(const sector *sweep, bin_group *group, step_verdict *res
 
         const lane_bounds bounds = step_bounds(&step);
         own = join_upper(own, bounds.upper);
-        all =
-            (lane_bounds){join_upper(all.upper, bounds.upper), join_lower(all.lower, bounds.lower)};
+        all = join_bounds(all, bounds);
         ahead -= bins;
         const lane_integers passed = ahead >> 31;
         cells -= passed;
@@ -216,7 +215,7 @@ void ISA_NAME(viewshed_sector)(const viewshed_scene *scene, int octant, int32_t 
         sweep.tile.first_step = band * FAN_BAND + 1;
         sweep.tile.steps = MIN(FAN_BAND, fan->length - band * FAN_BAND);
         for (int32_t s = 0; s < FAN_BAND; s++)
-            sweep.inverses[s] = 1.0F / (float)(sweep.tile.first_step + s);
+            sweep.inverses[s] = fan_inverse(sweep.tile.first_step + s);
         sweep_band(&sweep, groups, MIN(bins, SECTOR_BINS) / LANE_COUNT);
     }
 }

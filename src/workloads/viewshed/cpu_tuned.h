@@ -3,7 +3,7 @@
 #define WORKLOADS_VIEWSHED_CPU_TUNED_H
 
 #include "devices/cpu/isa.h"
-#include "workloads/viewshed/fan.h"
+#include "workloads/viewshed/planner.h"
 
 enum {
     SURVEY_BLOCK = 8, /* cells on a side */

@@ -7,10 +7,7 @@
 #ifndef WORKLOADS_VIEWSHED_FAN_H
 #define WORKLOADS_VIEWSHED_FAN_H
 
-#include "core/status.h"
 #include "workloads/viewshed/line.h"
-
-C_BEGIN
 
 enum {
     FAN_BAND = 16,     /* steps; band b starts at step b * FAN_BAND + 1 */
@@ -31,18 +28,6 @@ typedef struct fan_plan {
     int64_t bands;
 } fan_plan;
 
-fan_plan fan_plan_for(viewshed_grid grid);
-
-/* Where each band starts in a table that holds up to `most` bins of it, and then the table's
- * length. For free(); NULL if there is no memory. */
-int64_t *fan_band_starts(const fan_plan *plan, int32_t most, be_error *error);
-
-/* The bins that have not left the grid at the start of a band. */
-SHARED_FUNCTION int32_t fan_bins(const octant_fan *fan, int32_t band) {
-    const int64_t last = (int64_t)fan->breadth * fan->divisions / (band * FAN_BAND + 1);
-    return (int32_t)ROUND_UP(MIN(last, fan->divisions) + 1, FAN_BIN_GROUP);
-}
-
 /* The first cell at or after a bin's start at one step, and how far after, in 1 / B of a cell.
  * The cell is in the bin if that is less than the step. */
 typedef struct fan_place {
@@ -51,7 +36,7 @@ typedef struct fan_place {
 
 SHARED_FUNCTION fan_place fan_locate(const octant_fan *fan, int32_t bin, int32_t step) {
     const uint64_t position = (uint64_t)bin * (uint32_t)step;
-    const uint64_t cell = CEIL_DIV(position, (uint32_t)fan->divisions);
+    const uint64_t cell = (position + (uint32_t)fan->divisions - 1) / (uint32_t)fan->divisions;
     const fan_place place = {(int32_t)cell, (int32_t)(cell * (uint32_t)fan->divisions - position)};
     return place;
 }
@@ -61,6 +46,15 @@ SHARED_FUNCTION fan_place fan_advance(fan_place place, int32_t by, int32_t divis
     const bool passed = place.ahead < by;
     const fan_place next = {place.cell + passed, place.ahead - by + (passed ? divisions : 0)};
     return next;
+}
+
+/* 1 / count, rounded once, which OpenCL does not promise for floats. */
+SHARED_FUNCTION float fan_inverse(int32_t count) {
+#ifdef __OPENCL_VERSION__
+    return (float)(1.0 / count);
+#else
+    return 1.0F / (float)count;
+#endif
 }
 
 /* A height above the eye as a float. One so small that margins would underflow becomes infinite,
@@ -94,7 +88,8 @@ SHARED_FUNCTION bool fan_clears(fan_target target, fan_bound upper) {
 /* Whether the line's cell is visible, by walking only the bands that may reach it. `bin` points at
  * the cell's bin in the band that starts the table, and `starts` at the octant's first band. */
 SHARED_FUNCTION bool fan_walk(const viewshed_view *view, const viewshed_line *line,
-                              fan_target target, const fan_entry *bin, const int64_t *starts) {
+                              fan_target target, GLOBAL const fan_entry *bin,
+                              GLOBAL const int64_t *starts) {
     int32_t band = (line->n - 1) / FAN_BAND;
     fan_entry entry = bin[starts[band]];
     int32_t last = line->n - 1;
@@ -108,7 +103,5 @@ SHARED_FUNCTION bool fan_walk(const viewshed_view *view, const viewshed_line *li
     }
     return false;
 }
-
-C_END
 
 #endif

@@ -14,6 +14,7 @@ extern const be_variant viewshed_openmp_plain;
 extern const be_variant viewshed_openmp_tuned;
 
 extern const be_variant viewshed_opencl_plain;
+extern const be_variant viewshed_opencl_tuned;
 
 extern const be_variant viewshed_cuda_plain;
 extern const be_variant viewshed_cuda_tuned;

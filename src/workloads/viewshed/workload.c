@@ -139,6 +139,7 @@ static const be_variant *const variants[] = {
     &viewshed_openmp_tuned,
 
     &viewshed_opencl_plain,
+    &viewshed_opencl_tuned,
 
 #if HAVE_CUDA
     &viewshed_cuda_plain,
