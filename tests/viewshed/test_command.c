@@ -1,0 +1,186 @@
+/* breakeven viewshed, as a user runs it. */
+#include <png.h>
+#include <unistd.h>
+
+#include "core/marks.h"
+#include "formats/matrix.h"
+#include "support/program.h"
+
+#define PROJECTED "xllcorner 500000\nyllcorner 4000000\ncellsize "
+
+/* An ESRI grid at height 0, but for one cell. */
+static void write_sea(const char *path, int columns, int rows, const char *place, int odd_cell,
+                      double odd_height) {
+    FILE *file = fopen(path, "w");
+    REQUIRE(file, "cannot write %s", path);
+    fprintf(file, "ncols %d\nnrows %d\n%s\nNODATA_value -9999\n", columns, rows, place);
+    for (int i = 0; i < columns * rows; i++)
+        fprintf(file, "%.17g%c", i == odd_cell ? odd_height : 0, (i + 1) % columns ? ' ' : '\n');
+    assert_int_equal(fclose(file), 0);
+}
+
+static void writes_the_mask_and_counts_it(void **state) {
+    write_text("dem.csv", "0,1,0,0,nan,3\n");
+    json_t *json = BREAKEVEN_OK("viewshed", "dem.csv", "--observer", "0,0", "--height", "1.5", "-o",
+                                "mask.csv", "--json")
+                       .json;
+    assert_string_equal(read_text("mask.csv"), "1,1,0,1,255,1\n");
+    assert_near(number_at(json, "visible"), 4, 0);
+    assert_near(number_at(json, "hidden"), 1, 0);
+    assert_near(number_at(json, "nodata"), 1, 0);
+    assert_true(json_is_null(json_at(json, "visible_area")));
+    assert_string_equal(text_at(json, "variant"), "tuned");
+    assert_string_equal(text_at(json, "precision"), "f64");
+
+    const program_output text =
+        BREAKEVEN_OK("viewshed", "dem.csv", "--observer", "0,0", "--height", "1.5",
+                     "--target-height", "0.5", "--backend", "serial");
+    assert_contains(text.out, "Visible: 5 of 5 cells");
+    assert_contains(text.out, "serial/plain");
+}
+
+/* The wall is just over the eye in f64, and level with it in f32. */
+static void precision_is_that_of_the_heights(void **state) {
+    write_text("dem.csv", "0,1.000000001,1\n");
+    BREAKEVEN_OK("viewshed", "dem.csv", "--observer", "0,0", "--height", "1", "-o", "64.csv");
+    BREAKEVEN_OK("viewshed", "dem.csv", "--observer", "0,0", "--height", "1", "-o", "32.csv",
+                 "--precision", "f32");
+    assert_string_equal(read_text("64.csv"), "1,1,0\n");
+    assert_string_equal(read_text("32.csv"), "1,1,1\n");
+    write_text("dem.csv", "0,1e60\n");
+    expect_refusal("1,0 is too large for f32",
+                   BREAKEVEN("viewshed", "dem.csv", "--observer", "0,0", "--precision", "f32"));
+}
+
+static void finds_the_observer_by_coordinates(void **state) {
+    write_sea("dem.asc", 9, 7, PROJECTED "30", 2 * 9 + 4, 12);
+    json_t *json = BREAKEVEN_OK("viewshed", "dem.asc", "--at", "500149,4000121", "--json").json;
+    assert_near(number_at(json, "observer.0"), 4, 0);
+    assert_near(number_at(json, "observer.1"), 2, 0);
+    assert_near(number_at(json, "at.0"), 500135, 1e-6);
+    assert_near(number_at(json, "at.1"), 4000135, 1e-6);
+    assert_near(number_at(json, "ground"), 12, 0);
+    assert_near(number_at(json, "visible_area"), 63 * 900, 1e-6);
+}
+
+static void radius_is_a_circle_in_metres(void **state) {
+    write_sea("dem.asc", 30, 20, PROJECTED "30", 0, -9999);
+    BREAKEVEN_OK("viewshed", "dem.asc", "--observer", "26,8", "--radius", "150", "-o", "mask.npy");
+    matrix mask;
+    assert_ok(matrix_read("mask.npy", &mask, &error));
+    assert_int_equal(mask.rows * mask.columns, 600);
+    for (int i = 0; i < 600; i++) {
+        const int x = i % 30 - 26;
+        const int y = i / 30 - 8;
+        assert_int_equal(mask.values[i], i == 0 ? MARK_NODATA : x * x + y * y <= 25);
+    }
+    matrix_free(&mask);
+}
+
+/* At 60 degrees north a cell is half as wide as it is high. */
+#define GEOGRAPHIC "xllcenter 10\nyllcenter 59.9\ncellsize 0.001"
+
+static void degrees_become_metres(void **state) {
+    write_sea("dem.asc", 401, 201, GEOGRAPHIC, -1, 0);
+    json_t *json =
+        BREAKEVEN_OK("viewshed", "dem.asc", "--at", "10.2,60", "--radius", "9000", "--json").json;
+    const double circle = M_PI * 9000 * 9000;
+    assert_near(number_at(json, "visible_area"), circle, 0.002 * circle);
+    assert_near(number_at(json, "visible"), circle / (55.800 * 111.412), 0.002 * 41000);
+}
+
+/* From a height h the sea's horizon is sqrt(2 R h / (1 - k)) away. */
+static void curvature_puts_the_horizon_in_its_place(void **state) {
+    write_sea("metres.asc", 301, 301, PROJECTED "50", -1, 0);
+    write_sea("degrees.asc", 301, 201, GEOGRAPHIC, -1, 0);
+    const double disc = M_PI * 2 * 6371000 * 2;
+    json_t *json = BREAKEVEN_OK("viewshed", "metres.asc", "--observer", "150,150", "--height", "2",
+                                "--earth-curvature", "--refraction", "0", "--json")
+                       .json;
+    assert_near(number_at(json, "visible_area"), disc, 0.02 * disc);
+    json = BREAKEVEN_OK("viewshed", "degrees.asc", "--observer", "150,100", "--height", "2",
+                        "--earth-curvature", "--radius", "7000", "--json")
+               .json;
+    assert_near(number_at(json, "visible_area"), disc * 7 / 6, 0.03 * disc);
+}
+
+static void the_map_shows_each_kind_of_cell(void **state) {
+    write_sea("dem.asc", 64, 48, PROJECTED "30", 0, -9999);
+    BREAKEVEN_OK("viewshed", "dem.asc", "--observer", "40,20", "--radius", "450", "-o", "map.png");
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_file(&image, "map.png"));
+    REQUIRE(image.width == 64 && image.height == 48, "the map has the wrong size");
+    static uint8_t pixels[48][64][3];
+    image.format = PNG_FORMAT_RGB;
+    assert_true(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    const uint8_t *observer = pixels[20][40];
+    const uint8_t *visible = pixels[20][50];
+    const uint8_t *hidden = pixels[40][5];
+    const uint8_t *nodata = pixels[0][0];
+    assert_true(observer[0] > 200 && observer[1] < 50);
+    assert_true(visible[0] > 200 && visible[1] > 150 && visible[2] < 100);
+    assert_true(abs(hidden[0] - hidden[2]) < 40);
+    assert_true(nodata[2] > nodata[1] + 60);
+}
+
+static void gdal_finds_the_mask_on_the_dem(void **state) {
+    write_sea("dem.asc", 9, 7, PROJECTED "30", 0, -9999);
+    BREAKEVEN_OK("viewshed", "dem.asc", "--observer", "4,4", "-o", "mask.tif");
+    if (system("gdalinfo -stats mask.tif > info.txt 2>&1") != 0 &&
+        strstr(read_text("info.txt"), "not found"))
+        SKIP("gdalinfo is not installed");
+    const char *info = read_text("info.txt");
+    assert_contains(info, "Size is 9, 7");
+    assert_contains(info, "Origin = (500000.000000000000000,4000210.000000000000000)");
+    assert_contains(info, "Pixel Size = (30.000000000000000,-30.000000000000000)");
+    assert_contains(info, "NoData Value=255");
+    assert_contains(info, "Mean=1.000");
+}
+
+static void refuses_what_makes_no_sense(void **state) {
+    write_sea("dem.asc", 9, 7, PROJECTED "30", 10, -9999);
+    const char *const cases[][5] = {
+        {"outside the grid", "--observer", "9,0"},
+        {"outside the grid", "--observer", "0,-1"},
+        {"outside the grid", "--at", "500270,4000100"},
+        {"on nodata", "--observer", "1,1", "-o", "mask.npy"},
+        {"COL,ROW", "--observer", "1.5,2"},
+        {"COL,ROW", "--observer", "3,"},
+        {"X,Y", "--at", "nan,1"},
+        {"either", "--height", "2"},
+        {"either", "--observer", "0,0", "--at", "1,1"},
+        {"--height", "--observer", "0,0", "--height", "-1"},
+        {"--radius", "--observer", "0,0", "--radius", "far"},
+        {"--earth-curvature", "--observer", "0,0", "--refraction", "0.1"},
+        {".png", "--observer", "0,0", "-o", "mask.jpg"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refusal(cases[i][0], BREAKEVEN("viewshed", "dem.asc", cases[i][1], cases[i][2],
+                                              cases[i][3], cases[i][4]));
+    assert_int_not_equal(access("mask.npy", F_OK), 0);
+}
+
+static void benchmarks_the_users_terrain(void **state) {
+    write_sea("dem.asc", 40, 30, PROJECTED "30", 15 * 40 + 22, 50);
+    json_t *json = BREAKEVEN_OK("run", "viewshed", "--input", "dem.asc", "--backend", "serial",
+                                "--precision", "f32", "--json")
+                       .json;
+    assert_string_equal(text_at(json, "results.0.status"), "ok");
+    assert_near(number_at(json, "results.0.size"), 40, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        program_test(writes_the_mask_and_counts_it),
+        program_test(precision_is_that_of_the_heights),
+        program_test(finds_the_observer_by_coordinates),
+        program_test(radius_is_a_circle_in_metres),
+        program_test(degrees_become_metres),
+        program_test(curvature_puts_the_horizon_in_its_place),
+        program_test(the_map_shows_each_kind_of_cell),
+        program_test(gdal_finds_the_mask_on_the_dem),
+        program_test(refuses_what_makes_no_sense),
+        program_test(benchmarks_the_users_terrain),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
