@@ -19,6 +19,7 @@ const command *const commands[] = {
     &history_command,
     &show_command,
     &compare_command,
+    &report_command,
     &export_command,
     &import_command,
     &label_command,

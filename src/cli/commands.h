@@ -11,6 +11,7 @@ extern const command advise_command;
 extern const command history_command;
 extern const command show_command;
 extern const command compare_command;
+extern const command report_command;
 extern const command export_command;
 extern const command import_command;
 extern const command label_command;

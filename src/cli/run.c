@@ -4,6 +4,8 @@
 #include "cli/commands.h"
 #include "cli/measuring.h"
 #include "cli/stored.h"
+#include "report/html/page.h"
+#include "report/style.h"
 #include "report/terminal.h"
 
 static const flag flags[] = {
@@ -13,6 +15,7 @@ static const flag flags[] = {
     {"blas", "NAME=PATH", "add a BLAS library", .repeats = true},
     {"starts", "N", .help = "sample each case in N fresh processes, for `compare`"},
     {"trace", "FILE.csv", .help = "write a line for each launch and copy"},
+    {"report", "FILE.html", .help = "also draw the run as a page"},
     {"fail-on", "SEVERITY", .help = "exit with status 1 on a finding: info, warning or error"},
     {"verbose", .help = "show every row, and where its time goes"},
     {0},
@@ -30,9 +33,24 @@ static be_status read_flags(const arguments *given, run_options *options, be_err
     int64_t starts = 0;
     TRY(argument_count(given, "starts", 100, &starts, error));
     options->starts = (int)starts;
-    if (options->trace)
-        TRY(stored_check_output(options->trace, options->inputs.items, options->inputs.count,
-                                error));
+    const char *const outputs[] = {options->trace, argument(given, "report")};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        if (outputs[i])
+            TRY(stored_check_output(outputs[i], options->inputs.items, options->inputs.count,
+                                    error));
+    return BE_OK;
+}
+
+static be_status offer_report(const char *path, const record *r, be_error *error) {
+    if (path)
+        TRY(report_write_page(path, &(record_list){&r, 1, 1}, error));
+    fputc('\n', stderr);
+    if (path)
+        print_paragraph(stderr, 0, 0, "Wrote the report %s.", path);
+    else if (r->run.id > 0)
+        fprintf(stderr, "For charts: breakeven report %lld -o report.html\n", (long long)r->run.id);
+    else
+        fputs("For charts, run it with: --report report.html\n", stderr);
     return BE_OK;
 }
 
@@ -42,6 +60,7 @@ static be_status show(const arguments *given, const record *r, int fail_on, be_e
     else
         print_record(stdout, r, argument(given, "verbose") != NULL);
     fflush(stdout);
+    TRY(offer_report(argument(given, "report"), r, error));
     TRY(require_all_right(r, error));
     LIST_EACH (const finding, f, r->findings)
         if (fail_on >= 0 && (int)f->severity >= fail_on)

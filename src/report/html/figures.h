@@ -1,0 +1,23 @@
+/* The figures of a report. Each function draws those that the results allow, or none. */
+#ifndef REPORT_HTML_FIGURES_H
+#define REPORT_HTML_FIGURES_H
+
+#include "report/html/charts.h"
+
+typedef LIST(const record *) record_list;
+
+/* For the workload and params of `sample`. */
+void draw_workload(canvas *c, const record *r, const result *sample);
+void draw_probe(canvas *c, const record *r, const result *sample);
+void draw_scaling(canvas *c, const record *r, const result *sample);
+void draw_heat_maps(canvas *c, const record *r, const result *sample);
+
+void draw_rooflines(canvas *c, const record *r);
+
+/* Several runs side by side, and over time. */
+void draw_runs(canvas *c, const record_list *runs);
+
+/* "#7 new-driver", or the host and the date. */
+phrase run_phrase(const record *r);
+
+#endif

@@ -1,0 +1,225 @@
+#include "report/html/page.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/profile.h"
+#include "report/numbers.h"
+#include "report/rows.h"
+
+enum { MOST_SUMMARIES = 4 };
+
+static const char page_style[] =
+    "html{color-scheme:light dark}*{box-sizing:border-box}"
+    "body{margin:0 auto;padding:16px;max-width:1340px;background:var(--paper);color:var(--ink);"
+    "font:15px/1.5 system-ui,'Segoe UI',Helvetica,Arial,sans-serif;overflow-wrap:anywhere}"
+    "h1{font-size:26px;margin:8px 0 0}h2{font-size:20px;margin:32px 0 "
+    "10px}h3{font-size:15px;margin:0 0 4px}"
+    "p{margin:4px 0}small,.faint{color:var(--faint)}small{display:block;font-size:13px}"
+    "a{color:inherit}nav a{margin-right:14px;white-space:nowrap}"
+    ".cards{display:grid;gap:12px;grid-template-columns:repeat(auto-fill,minmax(min(100%,360px),"
+    "1fr));align-items:start}"
+    "figure,.card{margin:0;border:1px solid var(--rule);border-radius:8px;break-inside:avoid}"
+    ".card{padding:10px 14px}.card p+p{margin-top:8px}figure svg{display:block;width:100%}"
+    ".warning{border-left:4px solid #e69f00}.error{border-left:4px solid #d55e00}"
+    "details{margin-top:10px}summary{cursor:pointer;color:var(--faint)}.scroll{overflow-x:auto}"
+    ".card details{margin:0;font-size:13px}"
+    "table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}"
+    "td,th{padding:3px 10px;border-bottom:1px solid "
+    "var(--rule);text-align:right;white-space:nowrap}"
+    "td.text,th.text{text-align:left}";
+
+static void write_verdicts_of(FILE *page, const record *r, const result *sample) {
+    bool any = false;
+    LIST_EACH (const verdict, v, r->verdicts) {
+        verdict_set set;
+        if (!verdict_set_at(r, v, &set) || !same_subject(set.sample, sample))
+            continue;
+        if (!any)
+            markup(page, "<div class=\"card\"><h3>%s %s</h3>", sample->workload, sample->input);
+        markup(page, "<p><b>%s:</b> %s.</p><details><summary>%s</summary>%s</details>\n",
+               precision_names[v->precision], verdict_headline(r, &set).text,
+               v->partial ? "partial; details" : "details", verdict_details(&set).text);
+        any = true;
+    }
+    if (any)
+        fputs("</div>\n", page);
+}
+
+static void write_summary(FILE *page, const record *r, bool named) {
+    const phrase name = run_phrase(r);
+    markup(page, "<h2>Verdicts%s%s</h2>\n<div class=\"cards\">\n", named ? " of " : "",
+           named ? name.text : "");
+    LIST_EACH (const result, x, r->results)
+        if (first_of_its_kind(r, x, same_subject))
+            write_verdicts_of(page, r, x);
+    markup(page, "</div>\n<p>%s</p>",
+           r->verdicts.count ? ""
+                             : "There are none: no job ran on both the CPU and another device.");
+
+    markup(page, "<h2>Findings</h2>\n<p>%s</p><div class=\"cards\">\n",
+           r->findings.count ? "" : "Nothing unusual was found.");
+    LIST_EACH (const result, x, r->results)
+        if (x->status == RESULT_WRONG || x->status == RESULT_FAILED)
+            markup(page, "<div class=\"card error\"><h3>%s: %s %s, %s</h3><p>%s</p></div>\n",
+                   result_status_names[x->status], x->workload, result_label(x).text,
+                   size_text(x->size_name, "=", x->size).text, x->reason);
+    LIST_EACH (const finding, f, r->findings)
+        markup(page, "<div class=\"card %s\"><h3>%s %s</h3><p>%s %s</p><small>%s</small></div>\n",
+               severity_names[f->severity], severity_names[f->severity], f->device, f->message,
+               f->evidence, f->advice);
+    fputs("</div>\n", page);
+}
+
+static void write_machine(FILE *page, const system_info *system) {
+    fputs("<h2>Machine</h2>\n<div class=\"cards\">\n", page);
+    bool gpu = false;
+    LIST_EACH (const device_info, d, system->devices) {
+        gpu = gpu || d->kind == DEVICE_GPU;
+        markup(page,
+               "<div class=\"card\"><h3>%s: %s</h3><small>%d %s, %s of memory, %s of "
+               "cache</small><small>%s %s</small></div>\n",
+               d->id, d->name, d->units, d->kind == DEVICE_CPU ? "cores" : "multiprocessors",
+               bytes_text((double)d->memory_bytes).text, bytes_text((double)d->cache_bytes).text,
+               d->isa[0] ? d->isa : "Driver", d->driver);
+    }
+    markup(page, "<div class=\"card\"><h3>%s</h3><small>%s</small><small>%s</small>", system->host,
+           system->os, system->compiler);
+    for (int i = 0; i < system->settings.count; i++)
+        markup(page, "<small>%s = %s</small>", system->settings.items[i].name,
+               system->settings.items[i].value);
+    LIST_EACH (const missing_part, part, system->missing)
+        if (!gpu && strcmp(part->name, "cuda") == 0)
+            markup(page, "<p>No GPU was found: %s.</p>", part->reason);
+    fputs("</div></div>\n", page);
+}
+
+static void write_table(FILE *page, const record *r, const result *sample) {
+    result_rows rows = rows_like(r, sample, same_subject);
+    markup(page,
+           "<details><summary>All %d results</summary><div class=\"scroll\"><table>\n<tr><th "
+           "class=\"text\">variant<th>precision<th>%s"
+           "<th>kernel<th>with copies<th>95%% interval<th>rate<th>of ceiling<th>over best "
+           "CPU<th>error<th>copies<th>samples\n",
+           (int)rows.count, sample->size_name);
+    LIST_EACH (const result *const, row, rows) {
+        const result *x = *row;
+        const result *cpu = x->probe ? NULL : cpu_baseline(r, x);
+        markup(page, "<tr><td class=\"text\">%s<td>%s<td>%s", entrant_phrase(r, x).text,
+               precision_names[x->precision], size_text(x->size_name, NULL, x->size).text);
+        if (x->status != RESULT_OK) {
+            markup(page, "<td class=\"text faint\" colspan=\"9\">%s: %s\n",
+                   result_status_names[x->status], x->reason);
+            continue;
+        }
+        markup(page, "<td>%s<td>%s<td>%s%s%s<td>%s<td>%s %s<td>%s<td>%s<td>%s<td>%d%s\n",
+               seconds_text(x->kernel.median).text, seconds_text(x->total.median).text,
+               seconds_text(x->total.low).text, isnan(x->total.low) ? "" : " – ",
+               seconds_text(x->total.high).text, rate_text(x->rate, x->unit).text,
+               percent_text(x->of_ceiling).text, x->ceiling,
+               ratio_text(cpu ? cpu->total.median / x->total.median : NAN).text,
+               error_text(x->error).text, percent_text(copy_share(x)).text,
+               (int)x->total.samples.count, x->noisy ? ", noisy" : "");
+    }
+    fputs("</table></div></details>\n", page);
+    free(rows.items);
+}
+
+static void open_section(const canvas *c, int number, const char *title, const char *remark) {
+    if (c->page)
+        markup(c->page, "<h2 id=\"part%d\">%s <small>%s</small></h2>\n<div class=\"cards\">\n",
+               number, title, remark);
+}
+
+static void close_section(const canvas *c) {
+    if (c->page)
+        fputs("</div>\n", c->page);
+}
+
+/* Without a page, only the figures come out. */
+static void write_sections(canvas *c, const record_list *runs) {
+    const record *r = runs->items[runs->count - 1];
+    if (runs->count > 1) {
+        open_section(c, -1, "Runs compared", "");
+        draw_runs(c, runs);
+        close_section(c);
+    }
+    LIST_EACH (const result, x, r->results) {
+        if (!first_of_its_kind(r, x, same_subject))
+            continue;
+        phrase remark = params_phrase(x);
+        if (runs->count > 1)
+            TEXT_APPEND(remark.text, " (%s)", run_phrase(r).text);
+        open_section(c, (int)(x - r->results.items), x->workload, remark.text);
+        draw_heat_maps(c, r, x);
+        (x->probe ? draw_probe : draw_workload)(c, r, x);
+        draw_scaling(c, r, x);
+        close_section(c);
+        if (c->page)
+            write_table(c->page, r, x);
+    }
+    bool arithmetic = false;
+    LIST_EACH (const result, x, r->results)
+        arithmetic =
+            arithmetic || (!x->probe && x->flops > 0 && x->traffic > 0 && r->probes.count > 0);
+    if (arithmetic) {
+        open_section(c, -2, "Rooflines", "What each device allows, from this run's probes");
+        draw_rooflines(c, r);
+        close_section(c);
+    }
+}
+
+static void write_head(FILE *page, const record_list *runs) {
+    const record *r = runs->items[runs->count - 1];
+    markup(page,
+           "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+           "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
+           "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none';style-src "
+           "'unsafe-inline'\">\n"
+           "<title>breakeven: %s</title>\n",
+           run_phrase(r).text);
+    fprintf(page, "<style>%s%s</style></head>\n<body>\n<h1>Is the GPU worth it?</h1>\n",
+            figure_style, page_style);
+    markup(page, "<p class=\"faint\">%s, started %s%s; measured by breakeven %s",
+           run_phrase(r).text, r->run.started, r->run.complete ? "" : ", incomplete",
+           r->run.version);
+    if (runs->count > 1)
+        markup(page, "; with %d more", (int)runs->count - 1);
+    markup(page, "</p>\n<nav>");
+    if (runs->count > 1)
+        fputs("<a href=\"#part-1\">runs compared</a> ", page);
+    LIST_EACH (const result, x, r->results)
+        if (first_of_its_kind(r, x, same_workload))
+            markup(page, "<a href=\"#part%d\">%s</a> ", (int)(x - r->results.items), x->workload);
+    fputs("</nav>\n", page);
+}
+
+be_status report_write_page(const char *path, const record_list *runs, be_error *error) {
+    output file;
+    TRY(output_open(path, &file, error));
+    write_head(file.stream, runs);
+    for (size_t i = runs->count; i-- > 0 && i + MOST_SUMMARIES >= runs->count;) {
+        const bool folded = i + 1 < runs->count;
+        if (folded)
+            markup(file.stream, "<details><summary>Verdicts, findings and machine of %s</summary>",
+                   run_phrase(runs->items[i]).text);
+        write_summary(file.stream, runs->items[i], runs->count > 1);
+        write_machine(file.stream, &runs->items[i]->system);
+        fputs(folded ? "</details>\n" : "", file.stream);
+    }
+    write_sections(&(canvas){.page = file.stream}, runs);
+    fputs("</body></html>\n", file.stream);
+    return output_commit(&file, error);
+}
+
+be_status report_write_figures(const char *folder, const record_list *runs, int *count,
+                               be_error *error) {
+    canvas c = {.folder = folder};
+    TEXT_SET(c.path, "%s/", folder);
+    TRY(make_parent_folders(c.path, error));
+    write_sections(&c, runs);
+    *count = c.count;
+    *error = c.error;
+    return c.status;
+}
