@@ -1,8 +1,8 @@
 #include <zlib.h>
 
 #include "core/random.h"
+#include "files.h"
 #include "formats/matrix.h"
-#include "scratch.h"
 
 #define BANNER "%%MatrixMarket matrix "
 
@@ -30,6 +30,7 @@ static void assert_refused(const char *path, const char *says) {
 }
 
 static void ordinary_files_give_the_same_matrix(void **state) {
+    (void)state;
     static const example files[] = {
         {"1.5,-2,3000\n4,5.25,-6", ""},
         {"\xEF\xBB\xBF"
@@ -47,6 +48,8 @@ static void ordinary_files_give_the_same_matrix(void **state) {
         {"Test matrix 1\n1.5 -2 3000\n4 5.25 -6\n", "skipped line 1"},
         {"land,2019,2020,2021\na,1.5,-2,3000\nb,4,5.25,-6\n", "skipped line 1"},
         {"31.01.2024;1,5;-2;3000\n29.02.2024;4;5,25;-6\n", "row labels"},
+        {"     a     b     c\n0  1.5    -2  3000\n1    4  5.25    -6", "row labels"},
+        {" 0 1 2\n0 1.5 -2 3000\n1 4 5.25 -6\n", "row labels"},
         {"2024-01-31,1.5,-2,3000\n2024-02-29,4,5.25,-6\n", "row labels"},
         {",0,1,2\n0,1.5,-2,3000\n1,4,5.25,-6\n", "row labels"},
         {",2019,2020,2021\na,1.5,-2,3000\nb,4,5.25,-6\n", "skipped line 1"},
@@ -62,6 +65,7 @@ static void ordinary_files_give_the_same_matrix(void **state) {
 }
 
 static void doubtful_text_is_refused_with_its_place(void **state) {
+    (void)state;
     static const example files[] = {
         {"", "is empty"},
         {"# nothing\n\n", "is empty"},
@@ -103,6 +107,7 @@ static void doubtful_text_is_refused_with_its_place(void **state) {
 }
 
 static void assumptions_are_told(void **state) {
+    (void)state;
     const example header = {"0,1\n0.5,0.25\n", "delete it if it is a header"};
     assert_matrix(save("m.csv", header.text), 2, 2, (double[]){0, 1, 0.5, 0.25}, header);
     const example comma = {"1,125;2\n", "not as thousands"};
@@ -110,6 +115,7 @@ static void assumptions_are_told(void **state) {
 }
 
 static void symmetry_is_filled_in(void **state) {
+    (void)state;
     const example quiet = {"symmetry", ""};
     assert_matrix(save("m", BANNER "array real symmetric\n2 2\n1\n2\n3\n"), 2, 2,
                   (double[]){1, 2, 2, 3}, quiet);
@@ -133,6 +139,7 @@ static const char *save_npy(const char *type, const char *order, const char *sha
 }
 
 static void npy_has_any_order_and_type(void **state) {
+    (void)state;
     const example quiet = {"npy", ""};
     assert_matrix(save_npy("'|i1'", "True", "(2, 3)", "\1\2\3\4\5\xFF", 6), 2, 3,
                   (double[]){1, 3, 5, 2, 4, -1}, quiet);
@@ -151,6 +158,7 @@ static void npy_has_any_order_and_type(void **state) {
 }
 
 static void encodings_gzip_and_standard_input(void **state) {
+    (void)state;
     const example plain = {"1.5,\u22122,3000\n4,5.25,-6\n", ""};
     static const uint16_t wide[] = u"\uFEFF1.5,\u22122,3000\r\n4,5.25,-6\r\n";
     uint16_t swapped[COUNT_OF(wide)];
@@ -173,6 +181,7 @@ static void encodings_gzip_and_standard_input(void **state) {
 }
 
 static void written_matrices_read_back(void **state) {
+    (void)state;
     static const char *const paths[] = {"m.npy", "m.CSV", "m.tsv", "m.txt", "m.mtx"};
     enum { SIDE = 400 }; /* the text has several pieces */
     static double wanted[SIDE * SIDE];
@@ -203,6 +212,7 @@ static void written_matrices_read_back(void **state) {
 }
 
 static void the_first_of_many_faults_is_named(void **state) {
+    (void)state;
     FILE *file = create("m.csv");
     for (int line = 1; line <= 300000; line++)
         fputs(line % 100000 == 0 ? "1.25,2.5,oops\n" : "1.25,2.5,3.75\n", file);
@@ -211,13 +221,13 @@ static void the_first_of_many_faults_is_named(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(ordinary_files_give_the_same_matrix),
-                                       cmocka_unit_test(doubtful_text_is_refused_with_its_place),
-                                       cmocka_unit_test(assumptions_are_told),
-                                       cmocka_unit_test(symmetry_is_filled_in),
-                                       cmocka_unit_test(npy_has_any_order_and_type),
-                                       cmocka_unit_test(encodings_gzip_and_standard_input),
-                                       cmocka_unit_test(written_matrices_read_back),
-                                       cmocka_unit_test(the_first_of_many_faults_is_named)};
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    const struct CMUnitTest tests[] = {program_test(ordinary_files_give_the_same_matrix),
+                                       program_test(doubtful_text_is_refused_with_its_place),
+                                       program_test(assumptions_are_told),
+                                       program_test(symmetry_is_filled_in),
+                                       program_test(npy_has_any_order_and_type),
+                                       program_test(encodings_gzip_and_standard_input),
+                                       program_test(written_matrices_read_back),
+                                       program_test(the_first_of_many_faults_is_named)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 #include "core/random.h"
+#include "files.h"
 #include "formats/matrix.h"
 #include "formats/mesh.h"
-#include "scratch.h"
 
 #define OBJ_VERTICES "v 0 0 0\nv 1.5 0 0\nv 1.5 2 0\nv 0 2 -1\n"
 #define VERTICES "0 0 0\n1.5 0 0\n1.5 2 0\n0 2 -1\n"
@@ -38,6 +38,7 @@ static void assert_refused(const char *path, const char *says) {
 }
 
 static void text_formats_give_the_same_mesh(void **state) {
+    (void)state;
     static const example files[] = {
         {OBJ_VERTICES "f 1 2 3 4", ""},
         {"mtllib C:\\a\\\n" OBJ_VERTICES "vt 0 0\nf 1/1 2//1 \\\r\n 3/1/1 # c\nF -4 -2 -1\n", ""},
@@ -64,6 +65,7 @@ static void text_formats_give_the_same_mesh(void **state) {
 }
 
 static void faults_are_refused_with_their_place(void **state) {
+    (void)state;
     static const example files[] = {
         {OBJ_VERTICES "f 1 2 5\n", "line 5: vertex index 5 is out of range"},
         {OBJ_VERTICES "f 0 1 2\n", "counted from 1"},
@@ -128,6 +130,7 @@ static content binary_ply(bool big_endian, const uint32_t *faces, int face_count
 }
 
 static void binary_ply_has_both_byte_orders(void **state) {
+    (void)state;
     for (int big_endian = 0; big_endian < 2; big_endian++) {
         binary_ply(big_endian, (uint32_t[]){4, 0, 1, 2, 3}, 1);
         assert_mesh("m.ply", MESH_DEFAULT_WELD, &square, (example){"a quad", ""});
@@ -145,6 +148,7 @@ static void binary_ply_has_both_byte_orders(void **state) {
 }
 
 static void binary_stl_may_start_with_solid(void **state) {
+    (void)state;
     FILE *file = create("m");
     fprintf(file, "%-80s", "solid part");
     put_word(file, &(uint32_t){2}, false);
@@ -165,6 +169,7 @@ static void binary_stl_may_start_with_solid(void **state) {
 
 /* Pairs of near vertices lie all over the box, and so on both sides of the grid's borders. */
 static void welding_joins_exactly_the_near_vertices(void **state) {
+    (void)state;
     enum { PAIRS = 3000 };
     static const double scales[] = {1e-200, 1, 1.7e308};
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
@@ -204,6 +209,7 @@ static mesh random_mesh(void) {
 }
 
 static void large_text_has_no_seams(void **state) {
+    (void)state;
     const mesh wanted = random_mesh();
     FILE *obj = create("m.obj");
     FILE *off = create("m.off");
@@ -224,6 +230,7 @@ static void large_text_has_no_seams(void **state) {
 }
 
 static void written_files_read_back(void **state) {
+    (void)state;
     const mesh wanted = random_mesh();
     static float narrow[LARGE];
     static uint8_t colours[3 * LARGE] = {7, 8, 9};
@@ -254,12 +261,12 @@ static void written_files_read_back(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(text_formats_give_the_same_mesh),
-                                       cmocka_unit_test(faults_are_refused_with_their_place),
-                                       cmocka_unit_test(binary_ply_has_both_byte_orders),
-                                       cmocka_unit_test(binary_stl_may_start_with_solid),
-                                       cmocka_unit_test(welding_joins_exactly_the_near_vertices),
-                                       cmocka_unit_test(large_text_has_no_seams),
-                                       cmocka_unit_test(written_files_read_back)};
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    const struct CMUnitTest tests[] = {program_test(text_formats_give_the_same_mesh),
+                                       program_test(faults_are_refused_with_their_place),
+                                       program_test(binary_ply_has_both_byte_orders),
+                                       program_test(binary_stl_may_start_with_solid),
+                                       program_test(welding_joins_exactly_the_near_vertices),
+                                       program_test(large_text_has_no_seams),
+                                       program_test(written_files_read_back)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,8 +2,8 @@
 #include <locale.h>
 
 #include "core/random.h"
+#include "files.h"
 #include "formats/common/number.h"
-#include "scratch.h"
 
 static double read_all(const char *text) {
     double value = 0;
@@ -25,6 +25,7 @@ static double any_double(uint64_t seed, uint64_t index) {
 }
 
 static void reads_as_strtod_does(void **state) {
+    (void)state;
     static const char *const hard[] = {"0",
                                        "-0.0",
                                        ".5",
@@ -61,6 +62,7 @@ static void reads_as_strtod_does(void **state) {
 }
 
 static void a_far_digit_breaks_a_tie(void **state) {
+    (void)state;
     char text[2000];
     TEXT_SET(text, "9007199254740993.%01500d", 0);
     assert_true(read_all(text) == 0x1p53);
@@ -69,6 +71,7 @@ static void a_far_digit_breaks_a_tie(void **state) {
 }
 
 static void reads_other_spellings(void **state) {
+    (void)state;
     assert_true(read_all("1.0D+03") == 1000);
     assert_true(read_all("\u22122,5e\u22121") == -0.25);
     assert_true(read_all("1.5-100") == 1.5e-100);
@@ -102,6 +105,7 @@ static void assert_shortest(double value) {
 }
 
 static void writes_the_fewest_digits(void **state) {
+    (void)state;
     assert_string_equal(written(0.1).text, "0.1");
     assert_string_equal(written(-1200).text, "-1200");
     assert_string_equal(written(0.00012).text, "0.00012");
@@ -117,6 +121,7 @@ static void writes_the_fewest_digits(void **state) {
 }
 
 static void ignores_the_locale(void **state) {
+    (void)state;
     if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "fr_FR.UTF-8"))
         SKIP("no locale with a decimal comma is installed");
     const double tiny = read_all("4.9e-324"); /* goes through strtod */

@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "core/random.h"
+#include "files.h"
 #include "formats/image.h"
 #include "formats/output.h"
-#include "scratch.h"
 
 static int count_files(void) {
     DIR *folder = opendir(".");
@@ -26,6 +26,7 @@ static void assert_holds(const char *path, const char *text) {
 }
 
 static void the_old_file_stays_until_the_commit(void **state) {
+    (void)state;
     assert_int_equal(chmod(save("a", "old"), 0640), 0);
     const int files = count_files();
     for (int commit = 0; commit < 2; commit++) {
@@ -47,6 +48,7 @@ static void the_old_file_stays_until_the_commit(void **state) {
 }
 
 static void a_failed_write_is_an_error_and_leaves_nothing(void **state) {
+    (void)state;
     static const char bytes[100000];
     save("b", "old");
     const int files = count_files();
@@ -64,6 +66,7 @@ static void a_failed_write_is_an_error_and_leaves_nothing(void **state) {
 }
 
 static void links_and_pipes_stay_what_they_are(void **state) {
+    (void)state;
     assert_int_equal(mkdir("inner", 0700), 0);
     assert_int_equal(symlink("target", "inner/link"), 0);
     assert_ok(output_write_file("inner/link", "first", 5, &error));
@@ -79,6 +82,7 @@ static void links_and_pipes_stay_what_they_are(void **state) {
 }
 
 static void bad_paths_are_refused_early(void **state) {
+    (void)state;
     const char *const inputs[] = {"absent", save("input", "1")};
     assert_int_equal(link("input", "hard"), 0);
     assert_int_equal(symlink("input", "soft"), 0);
@@ -102,6 +106,7 @@ static void bad_paths_are_refused_early(void **state) {
 }
 
 static void pictures_read_back(void **state) {
+    (void)state;
     enum { WIDTH = 37, HEIGHT = 11 };
     uint8_t pixels[3 * WIDTH * HEIGHT];
     uint8_t back[sizeof pixels];
@@ -117,10 +122,10 @@ static void pictures_read_back(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_old_file_stays_until_the_commit),
-        cmocka_unit_test(a_failed_write_is_an_error_and_leaves_nothing),
-        cmocka_unit_test(links_and_pipes_stay_what_they_are),
-        cmocka_unit_test(bad_paths_are_refused_early), cmocka_unit_test(pictures_read_back)};
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    const struct CMUnitTest tests[] = {program_test(the_old_file_stays_until_the_commit),
+                                       program_test(a_failed_write_is_an_error_and_leaves_nothing),
+                                       program_test(links_and_pipes_stay_what_they_are),
+                                       program_test(bad_paths_are_refused_early),
+                                       program_test(pictures_read_back)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 #include "core/random.h"
 #include "core/reals.h"
+#include "files.h"
 #include "formats/terrain.h"
-#include "scratch.h"
 
 #define GRID                                                                                       \
     "ncols 3\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 30\nNODATA_value -9999\n"
@@ -47,6 +47,7 @@ static void assert_refused(const char *path, const char *says) {
 }
 
 static void esri_grids_are_read(void **state) {
+    (void)state;
     assert_usual(save("a.txt", GRID HEIGHTS));
     assert_usual(
         save("a.txt",
@@ -66,6 +67,7 @@ static void esri_grids_are_read(void **state) {
 }
 
 static void heights_are_floats_only_if_exact(void **state) {
+    (void)state;
     terrain ground = read_terrain(save("a.csv", "0.1,nan\n16777217,-9999\n"));
     assert_int_equal(ground.precision, BE_F64);
     assert_int_equal(ground.coordinates, TERRAIN_UNPLACED);
@@ -81,6 +83,7 @@ static void heights_are_floats_only_if_exact(void **state) {
 }
 
 static void units_come_from_a_prj_file_or_a_guess(void **state) {
+    (void)state;
     save("b.asc", "ncols 1\nnrows 1\nxllcorner -105\nyllcorner 40\ncellsize 0.001\n7\n");
     terrain ground = read_terrain("b.asc");
     assert_true(ground.coordinates == TERRAIN_GEOGRAPHIC && ground.coordinates_guessed);
@@ -94,6 +97,7 @@ static void units_come_from_a_prj_file_or_a_guess(void **state) {
 }
 
 static void srtm_tiles_are_placed_by_name(void **state) {
+    (void)state;
     enum { SIDE = 1201 };
     static uint8_t tile[2 * SIDE * SIDE];
     for (size_t i = 0; i < sizeof tile; i += 2)
@@ -133,6 +137,7 @@ static const char *translate(const char *options) {
 }
 
 static void gdals_geotiffs_are_read(void **state) {
+    (void)state;
     static const char *const options[] = {
         "-ot Int16 -co BLOCKYSIZE=1 -co ENDIANNESS=BIG -co COMPRESS=LZW -co PREDICTOR=2",
         "-ot Float32 -co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 -co BIGTIFF=YES",
@@ -150,6 +155,7 @@ static void gdals_geotiffs_are_read(void **state) {
 }
 
 static void gdal_finds_the_mask_on_its_terrain(void **state) {
+    (void)state;
     terrain ground = read_terrain(translate("-a_srs EPSG:32633 -mo AREA_OR_POINT=Point"));
     assert_ok(terrain_write_mask("mask.tif", &ground, (uint8_t[]){1, 0, 1, 255, 0, 1}, &error));
     terrain_free(&ground);
@@ -162,6 +168,7 @@ static void gdal_finds_the_mask_on_its_terrain(void **state) {
 }
 
 static void masks_read_back(void **state) {
+    (void)state;
     if (!HAVE_TIFF)
         SKIP("built without libtiff");
     enum { SIDE = 1500 }; /* several runs of strips */
@@ -185,6 +192,7 @@ static void masks_read_back(void **state) {
 }
 
 static void damaged_tiffs_are_refused(void **state) {
+    (void)state;
     if (!HAVE_TIFF)
         SKIP("built without libtiff");
     enum { WIDTH_OFFSET = 18 }; /* of the first field's value */
@@ -202,13 +210,13 @@ static void damaged_tiffs_are_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(esri_grids_are_read),
-                                       cmocka_unit_test(heights_are_floats_only_if_exact),
-                                       cmocka_unit_test(units_come_from_a_prj_file_or_a_guess),
-                                       cmocka_unit_test(srtm_tiles_are_placed_by_name),
-                                       cmocka_unit_test(gdals_geotiffs_are_read),
-                                       cmocka_unit_test(gdal_finds_the_mask_on_its_terrain),
-                                       cmocka_unit_test(masks_read_back),
-                                       cmocka_unit_test(damaged_tiffs_are_refused)};
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    const struct CMUnitTest tests[] = {program_test(esri_grids_are_read),
+                                       program_test(heights_are_floats_only_if_exact),
+                                       program_test(units_come_from_a_prj_file_or_a_guess),
+                                       program_test(srtm_tiles_are_placed_by_name),
+                                       program_test(gdals_geotiffs_are_read),
+                                       program_test(gdal_finds_the_mask_on_its_terrain),
+                                       program_test(masks_read_back),
+                                       program_test(damaged_tiffs_are_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -170,9 +170,17 @@ static bool names_index(cell corner) {
     return corner.kind == CELL_EMPTY || span_index(corner.text, names) >= 0;
 }
 
+/* Between blanks, pandas's empty corner is an indent above the index 0. */
+static bool has_blank_corner(span header, span row, char separator) {
+    return separator == ' ' && is_blank(*header.start) && span_starts(row, "0 ") &&
+           shape_of(header, separator).width + 1 == shape_of(row, separator).width;
+}
+
 /* A header whose names are numbers, as pandas writes, shows by its corner cell or its years. */
 static bool is_numbered_header(span line, span below, char separator) {
     cell corner;
+    if (has_blank_corner(line, below, separator))
+        return counts_from(line, separator, 0);
     const cell label = first_cell(below, separator);
     if (!next_cell(&line, separator, &corner) || names_index(label))
         return false;
@@ -186,6 +194,8 @@ static bool is_numbered_header(span line, span below, char separator) {
 }
 
 static bool header_shows_index(span header, span row, char separator) {
+    if (has_blank_corner(header, row, separator))
+        return true;
     const cell label = first_cell(row, separator);
     const int64_t missing = shape_of(row, separator).width - shape_of(header, separator).width;
     if (missing == 0)

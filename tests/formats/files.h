@@ -1,30 +1,12 @@
-/* The tests of a program run in a new, empty working folder. */
-#ifndef TESTS_FORMATS_SCRATCH_H
-#define TESTS_FORMATS_SCRATCH_H
+/* Small files for the readers, in the scratch folder. */
+#ifndef TESTS_FORMATS_FILES_H
+#define TESTS_FORMATS_FILES_H
 
-#include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "core/text.h"
-#include "support/test.h"
-
-static char scratch_folder[4096];
-
-static inline int enter_scratch(void **state) {
-    const char *base = getenv("TMPDIR");
-    TEXT_SET(scratch_folder, "%s/breakeven-XXXXXX", base && base[0] == '/' ? base : "/tmp");
-    return mkdtemp(scratch_folder) ? chdir(scratch_folder) : -1;
-}
-
-static inline int remove_entry(const char *path, const struct stat *facts, int kind,
-                               struct FTW *walk) {
-    return remove(path);
-}
-
-static inline int leave_scratch(void **state) {
-    return nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
+#include "support/program.h"
 
 static inline FILE *create(const char *path) {
     FILE *file = fopen(path, "w");
