@@ -82,12 +82,14 @@ static void require_products(be_precision precision, const device_info *claimed)
 }
 
 static void on_this_device(void **state) {
+    (void)state;
     const device_info info = test_device(BE_OPENCL)->info;
     require_products(BE_F32, &info);
     require_products(BE_F64, &info);
 }
 
 static void on_a_gpu_with_small_groups(void **state) {
+    (void)state;
     device_info info = test_device(BE_OPENCL)->info;
     info.kind = DEVICE_GPU;
     info.max_block_threads = 16;
@@ -95,6 +97,7 @@ static void on_a_gpu_with_small_groups(void **state) {
 }
 
 static void on_a_gpu_with_little_local_memory(void **state) {
+    (void)state;
     device_info info = test_device(BE_OPENCL)->info;
     info.kind = DEVICE_GPU;
     info.shared_bytes = 16 << 10;

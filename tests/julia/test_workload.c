@@ -12,6 +12,7 @@ static be_status describe_with(int option, const char *value, int64_t size, juli
 }
 
 static void reads_constants(void **state) {
+    (void)state;
     const struct {
         const char *text;
         double real, imaginary;
@@ -33,12 +34,14 @@ static void reads_constants(void **state) {
 }
 
 static void reads_the_window(void **state) {
+    (void)state;
     julia_shape shape;
     assert_ok(describe_with(JULIA_WINDOW, "-1, 2,3e-1,4", 8, &shape, &error));
     assert_true(shape.x_min == -1 && shape.x_max == 2 && shape.y_min == 0.3 && shape.y_max == 4);
 }
 
 static void refuses_bad_options(void **state) {
+    (void)state;
     const struct {
         int option;
         const char *text, *message;
@@ -71,6 +74,7 @@ static void refuses_bad_options(void **state) {
 
 /* With c = 0 the orbit is z, z^2, z^4, ... The pixels have x = 0.5, 1.5, 2.5 and y = 2, 1, 0. */
 static void reference_has_known_counts(void **state) {
+    (void)state;
     for (cpu_isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++) {
         if (!isa_supported(isa))
             continue;
@@ -90,6 +94,7 @@ static void reference_has_known_counts(void **state) {
 }
 
 static void check_catches_faults(void **state) {
+    (void)state;
     be_request request = workload_request(&julia_workload, BE_F64, 50);
     request.options[JULIA_C] = "-0.8+0.156i";
     be_problem problem = problem_make(&julia_workload, &request);
@@ -114,6 +119,7 @@ static void check_catches_faults(void **state) {
 
 /* Counts rise towards the unit circle, which is the set for c = 0. */
 static void colours_follow_the_counts(void **state) {
+    (void)state;
     be_request request = workload_request(&julia_workload, BE_F64, 64);
     request.options[JULIA_C] = "0";
     request.options[JULIA_ITERATIONS] = "50";
