@@ -6,7 +6,6 @@
 
 #include "core/text.h"
 
-static const double LEAST_MARGIN = 1.05;
 /* A contender that was this far behind where it last ran is not missed. */
 static const double OUT_OF_THE_RACE = 1.25;
 

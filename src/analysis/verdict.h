@@ -11,6 +11,9 @@ double result_seconds(const result *r, verdict_data data);
 const result *fastest_result(const record *r, const result *problem, const char *device,
                              verdict_data data);
 
+/* Times whose ratio is under this are a tie. */
+#define LEAST_MARGIN 1.05
+
 typedef enum standing { STANDING_UNKNOWN, STANDING_LOSS, STANDING_TIE, STANDING_WIN } standing;
 
 /* How a device's fastest does against the CPU's on one problem. Overlapping intervals, or a

@@ -110,7 +110,10 @@ static be_status add_with_blocks(const selection *c, entrant e, const device_inf
             LIST_PUSH(c->series->entrants, e);
         return BE_OK;
     }
+    /* A search includes the default, so that it cannot end with a worse shape. */
+    bool default_wanted = given > 1 && device_check_block(device, v->block, error) == BE_OK;
     LIST_EACH (const be_block, block, c->options->blocks) {
+        default_wanted &= block->width != v->block.width || block->height != v->block.height;
         be_status legal = device_check_block(device, *block, error);
         if (legal == BE_OK && v->flags & BE_LINEAR_BLOCK && block->height > 1)
             legal = BE_FAIL(error, BE_BAD_INPUT, "%s %s takes blocks of height 1, such as 256x1",
@@ -121,6 +124,9 @@ static be_status add_with_blocks(const selection *c, entrant e, const device_inf
         if (legal == BE_OK)
             LIST_PUSH(c->series->entrants, e);
     }
+    e.identity.block = v->block;
+    if (default_wanted)
+        LIST_PUSH(c->series->entrants, e);
     return BE_OK;
 }
 

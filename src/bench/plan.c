@@ -1,5 +1,6 @@
 #include "bench/plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,6 +83,21 @@ static be_status choose_sizes(const planner *p, const preset_part *part, series 
     return BE_OK;
 }
 
+/* Keeps one size of a sweep: the ladder's or, to fill a GPU, the one halfway to the largest. */
+static void keep_one_size(series *s) {
+    const be_sizes range = s->workload->sizes;
+    double wanted = (double)range.ladder;
+    LIST_EACH (const entrant, e, s->entrants)
+        if (e->card[0])
+            wanted = sqrt((double)range.ladder * (double)range.largest);
+    size_t kept = 0;
+    while (kept + 1 < s->sizes.count && (double)s->sizes.items[kept] < wanted)
+        kept++;
+    s->sizes.items[0] = s->sizes.items[kept];
+    s->sizes.count = 1;
+    s->sweep = false;
+}
+
 /* What the workload has against the user's sizes, files or options. */
 static be_status try_describing(const planner *p, const series *s, be_error *error) {
     for (size_t i = 0; i < (s->sweep ? 1 : s->sizes.count); i++) {
@@ -132,6 +148,8 @@ static be_status add_series(planner *p, const preset_part *part, series *s, be_e
     TRY(entrants_choose(p->options, part, &p->tuned, p->record, s, error));
     if (s->entrants.count == 0)
         return BE_OK;
+    if (s->sweep && p->options->preset->one_size)
+        keep_one_size(s);
     TRY(try_describing(p, s, error));
     add_half(p->plan, s, false);
     add_half(p->plan, s, true);
@@ -225,6 +243,10 @@ static be_status check_something_runs(const planner *p, be_error *error) {
             return BE_FAIL(error, BE_BAD_INPUT, "%s cannot run here: %s", part->name, part->reason);
         print_warning("%s cannot run here: %s", part->name, part->reason);
     }
+    if (empty && o->blocks.count > 1)
+        return BE_FAIL(error, BE_BAD_INPUT,
+                       "nothing to tune: no CUDA or OpenCL variant with a launch shape runs here "
+                       "and matches all the filters");
     return empty ? BE_FAIL(error, BE_BAD_INPUT,
                            "no case matches all the filters; `breakeven list` shows the variants")
                  : BE_OK;

@@ -59,6 +59,18 @@ const preset presets[] = {
                    .sizes = "49728,199362,799236,3198732",
                    .thread_scaling = true}},
     },
+    {
+        .name = "julia-lab",
+        .summary = "a Julia set, step by step from one CPU thread to a tuned GPU kernel",
+        .duration = "about 5 minutes",
+        .case_seconds = 1,
+        .starts = 1,
+        .study = true,
+        .parts = {{.workload = "julia",
+                   .variants = "serial/plain,openmp/plain,openmp/tuned,cuda/one-thread,cuda/plain,"
+                               "cuda/tuned",
+                   .sizes = "256,512,1024,2048,4096"}},
+    },
     {0},
 };
 

@@ -21,6 +21,7 @@ typedef struct preset {
     double slowest_call;  /* at given sizes, a baseline whose one call takes longer is skipped */
     int starts;           /* worker processes to sample each case in, where starting is cheap */
     bool whole_ladder;    /* sweep every variant, not only the contenders */
+    bool one_size;        /* no sweep: one size that fills the device */
     bool study;           /* reproduces a study, so nothing is skipped for time */
     preset_part parts[MAX_PRESET_PARTS]; /* none: every workload */
 } preset;

@@ -15,6 +15,7 @@ const command *const commands[] = {
     &run_command,
     &devices_command,
     &list_command,
+    &tune_command,
     &advise_command,
     &history_command,
     &show_command,
@@ -29,6 +30,7 @@ const command *const commands[] = {
     &curvature_command,
     &los_command,
     &viewshed_command,
+    &julia_command,
     NULL,
 };
 /* clang-format on */

@@ -7,6 +7,7 @@
 extern const command run_command;
 extern const command devices_command;
 extern const command list_command;
+extern const command tune_command;
 extern const command advise_command;
 extern const command history_command;
 extern const command show_command;
@@ -19,6 +20,7 @@ extern const command delete_command;
 
 extern const command gemm_command;
 extern const command curvature_command;
+extern const command julia_command;
 extern const command los_command;
 extern const command viewshed_command;
 

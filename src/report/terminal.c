@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/tuning.h"
 #include "report/numbers.h"
 #include "report/rows.h"
 #include "report/sentences.h"
@@ -45,13 +46,23 @@ static void print_machine(FILE *file, const record *r) {
                     strstr(why, "OpenCL:") ? "" : " OpenCL lists none.");
 }
 
+/* False if the subject has no table of its own. */
+static bool print_special_table(FILE *file, const record *r, const result *sample) {
+    if (shapes_were_searched(r, sample))
+        print_tuning(file, r, sample);
+    else if (strcmp(r->run.preset, "julia-lab") == 0 && strcmp(sample->workload, "julia") == 0)
+        print_julia_lab(file, r, sample);
+    else
+        return false;
+    return true;
+}
+
 static void print_tables(FILE *file, const record *r, bool verbose) {
     int workloads = 0;
     bool timed = false;
     bool noisy = false;
     LIST_EACH (const result, x, r->results) {
         workloads += first_of_its_kind(r, x, same_workload);
-        timed = timed || (x->status == RESULT_OK && !x->probe);
         noisy = noisy || x->noisy;
     }
     const view_detail detail = verbose                                ? DETAIL_FULL
@@ -63,6 +74,10 @@ static void print_tables(FILE *file, const record *r, bool verbose) {
         const phrase params = params_phrase(x);
         fputc('\n', file);
         print_heading(file, "%s%s%s", x->workload, params.text[0] ? ": " : "", params.text);
+        if (!verbose && print_special_table(file, r, x))
+            continue;
+        LIST_EACH (const result, other, r->results)
+            timed = timed || (other->status == RESULT_OK && !x->probe && same_subject(other, x));
         (x->probe ? print_probe : print_workload)(file, r, x, detail);
         print_scaling(file, r, x, detail);
     }

@@ -1,0 +1,23 @@
+/* Which launch shape is the best, from results alone. */
+#ifndef ANALYSIS_TUNING_H
+#define ANALYSIS_TUNING_H
+
+#include "results/record.h"
+
+/* The same problem, device and variant, in any launch shape. */
+bool same_but_for_shape(const result *a, const result *b);
+
+/* Whether the record has the case of `x` in another shape too. */
+bool shapes_were_searched(const record *r, const result *x);
+
+/* The right result with the least kernel time among the shapes of `x`; NULL if none is right. */
+const result *best_shape(const record *r, const result *x);
+
+/* Whether a right result's kernel time cannot be told from the best's. */
+bool shape_ties(const result *x, const result *best);
+
+/* Whether `x` is the one to keep for its device, variant and precision: the best shape on the
+ * largest problem. */
+bool shape_wins(const record *r, const result *x);
+
+#endif
