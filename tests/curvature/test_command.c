@@ -109,7 +109,7 @@ static void refuses_bad_input(void **state) {
     expect_refusal("--weld", BREAKEVEN("curvature", "a.obj", "--weld", "-1"));
     expect_refusal("none.obj", BREAKEVEN("curvature", "none.obj"));
     write_text("range.obj", TETRAHEDRON "f 1 2 7\n");
-    expect_refusal("9", BREAKEVEN("curvature", "range.obj"));
+    expect_refusal("line 9: vertex index 7", BREAKEVEN("curvature", "range.obj"));
     write_text("far.obj", TETRAHEDRON "v 1e39 0 0\n");
     expect_refusal("far.obj: vertex 4", BREAKEVEN("curvature", "far.obj", "--precision", "f32"));
 }
