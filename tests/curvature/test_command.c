@@ -5,6 +5,7 @@
 #define TETRAHEDRON "v 0 0 0\nv 0 2 2\nv 2 0 2\nv 2 2 0\n" TETRAHEDRON_FACES
 
 static void reports_a_closed_surface(void **state) {
+    (void)state;
     write_text("a.obj", TETRAHEDRON "v 9 9 9\n");
     json_t *json = BREAKEVEN_OK("curvature", "a.obj", "--json").json;
     assert_near(number_at(json, "vertices"), 5, 0);
@@ -32,6 +33,7 @@ static void read_row(const char *path, const char *start, double values[3]) {
 }
 
 static void writes_the_table_in_both_precisions(void **state) {
+    (void)state;
     write_text("a.obj", TETRAHEDRON "v 9 9 9\n");
     for (int wide = 0; wide < 2; wide++) {
         BREAKEVEN_OK("curvature", "a.obj", "-o", "a.csv", "--precision", wide ? "f64" : "f32",
@@ -48,6 +50,7 @@ static void writes_the_table_in_both_precisions(void **state) {
 }
 
 static void writes_a_mesh_and_a_picture(void **state) {
+    (void)state;
     write_text("a.obj", TETRAHEDRON);
     BREAKEVEN_OK("curvature", "a.obj", "-o", "a.ply");
     assert_contains(read_text("a.ply"), " gaussian\n");
@@ -58,6 +61,7 @@ static void writes_a_mesh_and_a_picture(void **state) {
 }
 
 static void explains_why_gauss_bonnet_fails(void **state) {
+    (void)state;
     write_text("fin.obj", TETRAHEDRON "v 5 5 5\nf 2 3 5\n");
     json_t *json = BREAKEVEN_OK("curvature", "fin.obj", "--json").json;
     assert_true(json_is_false(json_at(json, "gauss_bonnet_holds")));
@@ -72,6 +76,7 @@ static void explains_why_gauss_bonnet_fails(void **state) {
 }
 
 static void counts_triangles_of_zero_area(void **state) {
+    (void)state;
     write_text("a.obj", "v 0 0 0\nv 0.1 0.2 0.3\nv 0.3 0.6 0.9\nv 0 0 0\nv 1 0 0\nv 2 1e-30 0\n"
                         "v 4 0 0\nf 1 2 3\nf 1 4 2\nf 5 6 7\n");
     json_t *json = BREAKEVEN_OK("curvature", "a.obj", "--json", "-o", "a.csv").json;
@@ -84,6 +89,7 @@ static void counts_triangles_of_zero_area(void **state) {
 }
 
 static void welds_on_request(void **state) {
+    (void)state;
     write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1e-5 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\n"
                         "f 4 5 6\n");
     assert_near(number_at(BREAKEVEN_OK("curvature", "a.obj", "--json").json, "components"), 2, 0);
@@ -93,6 +99,7 @@ static void welds_on_request(void **state) {
 }
 
 static void warns_when_areas_leave_the_range(void **state) {
+    (void)state;
     write_text("big.obj",
                "v 0 0 0\nv 0 2e25 2e25\nv 2e25 0 2e25\nv 2e25 2e25 0\n" TETRAHEDRON_FACES);
     const program_output big = BREAKEVEN_OK("curvature", "big.obj", "--precision", "f32", "--json");
@@ -104,6 +111,7 @@ static void warns_when_areas_leave_the_range(void **state) {
 }
 
 static void refuses_bad_input(void **state) {
+    (void)state;
     write_text("a.obj", TETRAHEDRON);
     expect_refusal(".csv", BREAKEVEN("curvature", "a.obj", "-o", "a.txt"));
     expect_refusal("--weld", BREAKEVEN("curvature", "a.obj", "--weld", "-1"));
@@ -115,6 +123,7 @@ static void refuses_bad_input(void **state) {
 }
 
 static void benchmarks_a_mesh_and_the_preset(void **state) {
+    (void)state;
     write_text("a.obj", TETRAHEDRON);
     json_t *json = BREAKEVEN_OK("run", "curvature", "--input", "a.obj", "--backend", "serial",
                                 "--precision", "f32", "--no-save", "--json")

@@ -6,6 +6,7 @@
 enum { VIEW_HEIGHT = MESH_PICTURE_HEIGHT - MESH_LEGEND_HEIGHT };
 
 static void scale_ignores_spikes_and_noise(void **state) {
+    (void)state;
     const double defects[] = {1, -1, 1, 1e-17, 0};
     const double areas[] = {10, 10, 0.01, 1e-30, 0};
     const double gaussians[] = {3.9, -1, 1e9, 1e13, 0};
@@ -23,6 +24,7 @@ static void scale_ignores_spikes_and_noise(void **state) {
 }
 
 static void colours_run_from_blue_through_grey_to_red(void **state) {
+    (void)state;
     int before = -256;
     for (int step = -4; step <= 4; step++) {
         uint8_t colour[3];
@@ -62,6 +64,7 @@ static census draw(const test_surface *surface, uint32_t first_blue, double limi
 
 /* A disc without holes, which hides a sphere inside it that is drawn later. */
 static void sphere_fills_the_frame_at_any_scale(void **state) {
+    (void)state;
     const double scales[] = {1, 1e-200, 1e200};
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
         test_surface surface = {0};
@@ -82,6 +85,7 @@ static void sphere_fills_the_frame_at_any_scale(void **state) {
 }
 
 static void mesh_without_extent_gives_an_empty_frame(void **state) {
+    (void)state;
     test_surface surface = {0};
     const uint32_t only = surface_add_vertex(&surface, 1, 2, 3);
     surface_add_triangle(&surface, only, only, only);

@@ -43,6 +43,7 @@ static void add_glued(test_surface *surface, seam across, seam down, uint64_t se
 }
 
 static void glued_squares(void **state) {
+    (void)state;
     const struct {
         seam across, down;
         int64_t euler, loops, genus;
@@ -69,6 +70,7 @@ static void glued_squares(void **state) {
 }
 
 static void several_components(void **state) {
+    (void)state;
     test_surface surface = {0};
     add_glued(&surface, SEAM_STRAIGHT, SEAM_STRAIGHT, 0);
     surface_add_vertex(&surface, 0, 0, 0);
@@ -85,6 +87,7 @@ static void several_components(void **state) {
 
 /* A pinch between closed sheets leaves Gauss-Bonnet true, and one between open sheets does not. */
 static void pinched_vertices(void **state) {
+    (void)state;
     test_surface surface = {0};
     surface_add_tetrahedron(&surface, surface_add_vertex(&surface, 0, 0, 0));
     surface_add_tetrahedron(&surface, 0);
@@ -105,6 +108,7 @@ static void pinched_vertices(void **state) {
 }
 
 static void crowded_edges_and_collapsed_triangles(void **state) {
+    (void)state;
     test_surface surface = {0};
     surface_add_tetrahedron(&surface, surface_add_vertex(&surface, 0, 0, 0));
     surface_add_triangle(&surface, 0, 1, surface_add_vertex(&surface, 5, 5, 5));

@@ -130,6 +130,7 @@ static void renumbering_changes_nothing(const variant_case *tested) {
         test_surface surface = mixed_surface(15, seed);
         test_surface other = mixed_surface(15, seed);
         const uint32_t count = surface.vertex_count;
+        REQUIRE(count > 0 && count < prime && surface.triangle_count < prime, "not a permutation");
         for (uint32_t v = 0; v < count; v++)
             memcpy(other.points[v * prime % count], surface.points[v], sizeof *other.points);
         for (uint32_t t = 0; t < surface.triangle_count; t++) {

@@ -11,6 +11,7 @@ static be_status describe(const be_request *request, be_problem *problem, be_err
 }
 
 static void sizes_are_met_as_nearly_as_can_be(void **state) {
+    (void)state;
     const int64_t exact[] = {18, 400, 49728, 199362, 799236, 3198732, 32000000};
     be_problem problem;
     for (size_t i = 0; i < COUNT_OF(exact); i++) {
@@ -27,6 +28,7 @@ static void sizes_are_met_as_nearly_as_can_be(void **state) {
 }
 
 static void refuses_bad_requests(void **state) {
+    (void)state;
     be_problem problem;
     be_request request = workload_request(&curvature_workload, BE_F32, INT64_MAX);
     assert_fails(describe(&request, &problem, &error), BE_BAD_INPUT, "1000000000 triangles");
@@ -55,6 +57,7 @@ static be_status check(const be_problem *problem, be_check *figures, be_error *e
 }
 
 static void shuffling_scatters_the_same_surface(void **state) {
+    (void)state;
     be_problem given = solved_torus(BE_F64, "given");
     be_problem shuffled = solved_torus(BE_F64, "shuffled");
     const uint32_t *before = given.arrays[CURVATURE_TRIANGLES].input;
@@ -70,6 +73,7 @@ static void shuffling_scatters_the_same_surface(void **state) {
 }
 
 static void check_catches_one_wrong_value(void **state) {
+    (void)state;
     for (be_precision precision = BE_F32; precision <= BE_F64; precision++) {
         be_problem problem = solved_torus(precision, "given");
         be_check figures;
@@ -95,6 +99,7 @@ static void check_catches_one_wrong_value(void **state) {
 }
 
 static void check_catches_a_lower_precision(void **state) {
+    (void)state;
     be_problem problem = solved_torus(BE_F64, "given");
     be_check figures;
     for (int array = CURVATURE_AREAS; array >= CURVATURE_DEFECTS; array--) {
