@@ -21,34 +21,53 @@ static bool is_right_on(const record *r, const result *measured, const device_in
     return measured->status == RESULT_OK && its && same_hardware(device, its);
 }
 
+/* The probes that opened the run, and then its results; NULL after the last. */
+static const result *any_result(const record *r, size_t i) {
+    if (i < r->probes.count)
+        return &r->probes.items[i];
+    return i - r->probes.count < r->results.count ? &r->results.items[i - r->probes.count] : NULL;
+}
+
 const result *findings_best_probe(const record *r, const device_info *card, const char *workload,
                                   const char *variant, double least_work) {
     const result *best = NULL;
-    for (size_t i = 0; i < r->probes.count + r->results.count; i++) {
-        const result *probe =
-            i < r->probes.count ? &r->probes.items[i] : &r->results.items[i - r->probes.count];
+    const result *probe = NULL;
+    for (size_t i = 0; (probe = any_result(r, i)); i++)
         if (strcmp(probe->workload, workload) == 0 && strstr(probe->variant, variant) &&
             probe->work >= least_work && is_right_on(r, probe, card) &&
             probe->rate > (best ? best->rate : 0))
             best = probe;
-    }
     return best;
+}
+
+/* A ceiling is a median. If the arithmetic probe was disturbed, its quickest sample shows by how
+ * much the hardware can do better. */
+static double headroom(const record *r, const device_info *device) {
+    double most = 1;
+    const result *probe = NULL;
+    for (size_t i = 0; (probe = any_result(r, i)); i++)
+        if (strcmp(probe->workload, "peak") == 0 && is_right_on(r, probe, device))
+            LIST_EACH (const double, sample, probe->kernel.samples)
+                most = fmax(most, probe->kernel.median / *sample);
+    return most;
 }
 
 /* Over its limit, at the slow end of its interval. A kernel that mostly reads outruns triad a
  * little, and a CPU's speed drifts with its neighbours and its boost. */
-static bool is_above_ceiling(const result *measured, const device_info *device) {
+static bool is_above_ceiling(const result *measured, const device_info *device, double slack) {
     const bool by_memory = strcmp(measured->ceiling, "memory") == 0;
     const double limit = device->kind == DEVICE_CPU ? (by_memory ? 2 : 1.3) : by_memory ? 1.3 : 1.1;
     const double slowest = timing_bounds(&measured->kernel).high;
-    return !measured->probe && measured->of_ceiling * measured->kernel.median / slowest > limit;
+    return !measured->probe &&
+           measured->of_ceiling * measured->kernel.median / slowest > limit * slack;
 }
 
 static void find_rate_above_ceiling(record *r, const device_info *device) {
+    const double slack = headroom(r, device);
     const result *worst = NULL;
     int count = 0;
     LIST_EACH (const result, measured, r->results)
-        if (is_right_on(r, measured, device) && is_above_ceiling(measured, device)) {
+        if (is_right_on(r, measured, device) && is_above_ceiling(measured, device, slack)) {
             count++;
             worst = worst && worst->of_ceiling >= measured->of_ceiling ? worst : measured;
         }

@@ -24,8 +24,9 @@ static void find_other_load(record *r, const device_info *cpu) {
                         "on a quiet machine, or on free cores with taskset.");
 }
 
+/* Waking an idle virtual core counts as stolen too, so a sound guest shows several per cent. */
 static void find_stolen_time(record *r, const device_info *cpu) {
-    if (!(r->conditions.stolen_share >= 0.1))
+    if (!(r->conditions.stolen_share >= 0.2))
         return;
     finding *f = findings_add(r, "cpu-stolen", SEVERITY_WARNING, cpu);
     TEXT_SET(f->message, "The hypervisor gave this machine's cores to other guests.");
@@ -87,19 +88,12 @@ static cpu_isa kernel_isa(const char *kernel) {
     return ISA_COUNT;
 }
 
-static void advise_on_kernel(finding *f, const record *r, const result *measured) {
+/* The environment variable that chooses a library's kernel. */
+static const char *kernel_variable(const result *measured) {
     const char *version = facts_find(&measured->settings, "version");
     const bool openblas =
         strstr(measured->variant, "openblas") || (version && strstr(version, "OpenBLAS"));
-    const char *variable = openblas ? "OPENBLAS_CORETYPE" : "BLIS_ARCH_TYPE";
-    const char *forced = facts_find(&r->system.settings, variable);
-    if (forced)
-        TEXT_SET(f->advice, "%s=%s forces that kernel. Unset it.", variable, forced);
-    else
-        TEXT_SET(f->advice,
-                 "This release may not know the CPU. Install a newer one, or choose "
-                 "the kernel with %s.",
-                 variable);
+    return openblas ? "OPENBLAS_CORETYPE" : "BLIS_ARCH_TYPE";
 }
 
 static const char *kernel_of(const result *measured) {
@@ -113,17 +107,34 @@ static bool is_library_seen_earlier(const record *r, const result *measured) {
     return false;
 }
 
+static bool has_slow_kernel(const result *measured, const char *best_isa) {
+    const char *kernel = kernel_of(measured);
+    return kernel && (int)kernel_isa(kernel) < name_index(isa_names, best_isa);
+}
+
+/* An old library beside a sound one moves no verdict, and says nothing against the machine. */
 static void find_slow_kernels(record *r, const device_info *cpu) {
     const char *best = cpu->best_isa[0] ? cpu->best_isa : cpu->isa;
+    bool any_sound = false;
+    LIST_EACH (const result, measured, r->results)
+        any_sound = any_sound || (kernel_of(measured) && !has_slow_kernel(measured, best));
     LIST_EACH (const result, measured, r->results) {
-        const char *kernel = kernel_of(measured);
-        if (!kernel || (int)kernel_isa(kernel) >= name_index(isa_names, best) ||
-            is_library_seen_earlier(r, measured))
+        if (!has_slow_kernel(measured, best) || is_library_seen_earlier(r, measured))
             continue;
-        finding *f = findings_add(r, "blas-slow-kernel", SEVERITY_WARNING, cpu);
+        const char *variable = kernel_variable(measured);
+        const char *forced = facts_find(&r->system.settings, variable);
+        finding *f = findings_add(r, "blas-slow-kernel",
+                                  any_sound && !forced ? SEVERITY_INFO : SEVERITY_WARNING, cpu);
         TEXT_SET(f->message, "%s uses a slower kernel than this CPU supports.", measured->variant);
-        TEXT_SET(f->evidence, "It chose its %s kernel, and the CPU has %s.", kernel, best);
-        advise_on_kernel(f, r, measured);
+        TEXT_SET(f->evidence, "It chose its %s kernel, and the CPU has %s.", kernel_of(measured),
+                 best);
+        if (forced)
+            TEXT_SET(f->advice, "%s=%s forces that kernel. Unset it.", variable, forced);
+        else
+            TEXT_SET(f->advice,
+                     "This release may not know the CPU. Install a newer one, or choose "
+                     "the kernel with %s.",
+                     variable);
     }
 }
 

@@ -98,7 +98,7 @@ static void open_machine(const device_info *described, const double rates[4]) {
     record_free(&run);
     run = (record){.format = RECORD_FORMAT,
                    .run.started = "2026-12-25T10:00:00Z",
-                   .conditions = {.seconds = 60, .other_cores = 0.1, .stolen_share = 0.01}};
+                   .conditions = {.seconds = 60, .other_cores = 0.1, .stolen_share = 0.054}};
     LIST_PUSH(run.system.devices, xeon);
     LIST_PUSH(run.system.devices, *described);
     LIST_PUSH(run.system.devices, *described);
@@ -284,6 +284,10 @@ static void blas_kernels(void **state) {
     expect("", "");
     open_with_library("blis", "generic");
     expect("warning:blas-slow-kernel", "Install a newer one");
+    result *sound = add("cpu", "gemm", "openblas", 1e9, 1e12);
+    sound->backend = BE_BLAS;
+    be_add_fact(&sound->settings, "kernel", "SkylakeX");
+    expect("info:blas-slow-kernel", "blis uses");
     open_with_library("openblas", "Haswell");
     be_add_fact(&run.system.settings, "OPENBLAS_CORETYPE", "Haswell");
     TEXT_SET(cpu->isa, "portable");
@@ -304,6 +308,8 @@ static void rates_above_their_ceiling(void **state) {
     expect("", "");
     set_rate(gemm, 1.6e12);
     expect("info:rate-above-ceiling", "160%");
+    timing_add_block(&gemm[-1].kernel, (const double[]){1e-3, 0.6e-3}, 2);
+    expect("", "");
     set_rate(gemm, 5e12);
     expect("warning:rate-above-ceiling", "500%");
 }
