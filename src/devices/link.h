@@ -21,6 +21,7 @@ typedef struct device_copy {
 /* Host memory that the device's copy engine can reach by itself. */
 typedef struct pinned_memory {
     void *host;
+    size_t mapped_bytes;    /* CUDA only: where the pages are our own */
     struct _cl_mem *buffer; /* OpenCL only */
 } pinned_memory;
 

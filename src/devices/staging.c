@@ -13,13 +13,15 @@ enum {
     CHUNKS_WANTED = 8,       /* nothing overlaps the first chunk's filling or the last's emptying */
     LEAST_PIECE = 32 << 10,
     PIECES_WANTED = 16,
-    MOST_THREADS = 8,
+    MOST_THREADS = 12,
+    LEAST_STREAMED_DOWNLOAD = 16 << 20, /* a smaller one is better left in cache for its reader */
 };
 _Static_assert(LINK_SLOTS *PIECES_WANTED <= COPIERS_MAX_PIECES, "room for a full ring");
 
 typedef struct slot {
     _Alignas(64) atomic_int unfinished; /* pieces that the copiers have yet to copy */
     bool on_link;                       /* the device may still be copying it */
+    size_t start, end;                  /* of its latest chunk */
 } slot;
 
 struct staging {
@@ -92,10 +94,19 @@ static int slot_of(const passage *way, size_t chunk) {
 static device_copy chunk_of(const passage *way, size_t chunk) {
     device_copy part = *way->copy;
     const size_t start = chunk * way->chunk_bytes;
-    part.host = (char *)way->ring->pinned.host + (size_t)slot_of(way, chunk) * SLOT_BYTES;
+    part.host = (char *)way->ring->pinned.host + (size_t)slot_of(way, chunk) * SLOT_BYTES +
+                way->ring->slots[slot_of(way, chunk)].start;
     part.offset += start;
     part.bytes = MIN(way->chunk_bytes, part.bytes - start);
     return part;
+}
+
+/* Small chunks take turns through the whole slot. Lines that were used just now are still in some
+ * core's cache, and the copy engine would have to wait for that core. */
+static void place_in_slot(const passage *way, size_t chunk) {
+    slot *place = &way->ring->slots[slot_of(way, chunk)];
+    place->start = place->end + way->chunk_bytes <= SLOT_BYTES ? place->end : 0;
+    place->end = place->start + way->chunk_bytes;
 }
 
 static be_status give_to_link(const passage *way, size_t chunk, be_error *error) {
@@ -112,11 +123,13 @@ static void give_to_copiers(const passage *way, size_t chunk) {
     char *target = part.direction == COPY_UP ? part.host : ordinary;
     const char *source = part.direction == COPY_UP ? ordinary : part.host;
     const size_t piece = MAX(way->chunk_bytes / PIECES_WANTED, LEAST_PIECE);
+    const bool streaming = part.direction == COPY_UP || way->copy->bytes >= LEAST_STREAMED_DOWNLOAD;
     atomic_int *unfinished = &way->ring->slots[slot_of(way, chunk)].unfinished;
     *unfinished = (int)CEIL_DIV(part.bytes, piece);
     for (size_t at = 0; at < part.bytes; at += piece)
-        copiers_add(way->ring->team, (copy_piece){target + at, source + at,
-                                                  MIN(piece, part.bytes - at), unfinished});
+        copiers_add(way->ring->team,
+                    (copy_piece){target + at, source + at, MIN(piece, part.bytes - at), streaming,
+                                 unfinished});
     if (way->copy->bytes > 2 * piece)
         copiers_wake(way->ring->team);
 }
@@ -159,10 +172,12 @@ static be_status advance(passage *way, bool *moved, be_error *error) {
     }
     if (may_enter)
         TRY(is_at_rest(way, way->entered, !may_pass && copiers_are_idle(way->ring), moved, error));
-    if (*moved && !up)
+    if (!*moved)
+        return BE_OK;
+    place_in_slot(way, way->entered);
+    if (!up)
         return give_to_link(way, way->entered++, error);
-    if (*moved)
-        give_to_copiers(way, way->entered++);
+    give_to_copiers(way, way->entered++);
     return BE_OK;
 }
 

@@ -10,6 +10,7 @@
 #include "core/clock.h"
 #include "core/text.h"
 #include "devices/cpu/topology.h"
+#include "devices/staging_stream.h"
 
 /* Longer than the gap between two chunks of a copy, since waking a thread takes tens of µs. */
 static const double LINGER_SECONDS = 300e-6;
@@ -40,7 +41,10 @@ bool copiers_work(copiers *team) {
             return false;
     } while (!atomic_compare_exchange_weak(&team->taken, &place, place + 1));
     const copy_piece piece = team->pieces[place % COPIERS_MAX_PIECES];
-    memcpy(piece.target, piece.source, piece.bytes);
+    if (piece.streaming)
+        ISA_SELECT(stream_bytes)(piece.target, piece.source, piece.bytes);
+    else
+        memcpy(piece.target, piece.source, piece.bytes);
     atomic_fetch_sub(piece.unfinished, 1);
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct copy_piece {
     char *target;
     const char *source;
     size_t bytes;
+    bool streaming;         /* the target bypasses the caches */
     atomic_int *unfinished; /* counted down once the bytes are copied */
 } copy_piece;
 

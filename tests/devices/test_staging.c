@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "devices/cpu/topology.h"
 #include "devices/staging.h"
+#include "devices/staging_stream.h"
 #include "support/variants.h"
 
 #if HAVE_CUDA
@@ -136,6 +137,20 @@ static void round_trips(void **state) {
     require_round_trips(*state);
 }
 
+static void streaming_copies_any_stretch(void **state) {
+    const size_t sizes[] = {0, 1, 63, 64, 200, 9001};
+    for (cpu_isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++)
+        for (size_t start = 0; isa_supported(isa) && start < 64; start++) {
+            const size_t bytes = sizes[start % COUNT_OF(sizes)];
+            isa_force(isa);
+            fill_source(start + bytes, start);
+            memset(target, 0xAA, start + bytes + GUARD);
+            memcpy(target, source, start);
+            ISA_SELECT(stream_bytes)((char *)target + start, (char *)source + start, bytes);
+            require_arrived(start + bytes, start);
+        }
+}
+
 static void one_small_ring_is_set_up_when_first_needed(void **state) {
     be_device *device = *state;
     const double opening = device->start_seconds;
@@ -253,6 +268,7 @@ static void streams_share_the_ring_on_cuda(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_FAKE(helpers_sleep_block_signals_and_leave_a_pinned_caller),
+        cmocka_unit_test(streaming_copies_any_stretch),
         ON_FAKE(round_trips),
         ON_FAKE(one_small_ring_is_set_up_when_first_needed),
         ON_FAKE(a_refusal_to_pin_is_remembered),

@@ -9,12 +9,14 @@
 
 #include "devices/cpu/isa.h"
 
-#if defined(SIMD_AVX512)
+#ifdef __x86_64__
 #include <immintrin.h>
+#endif
+
+#if defined(SIMD_AVX512)
 #define VECTOR_BYTES 64
 #define VECTOR_REGISTERS 32
 #elif defined(SIMD_AVX2)
-#include <immintrin.h>
 #define VECTOR_BYTES 32
 #define VECTOR_REGISTERS 16
 #elif defined(SIMD_NEON)
@@ -40,5 +42,12 @@
 
 #define REAL_TEMPLATE "devices/cpu/simd.inc.h"
 #include "core/each_real.h"
+
+/* Other threads and devices are sure to see what vec_stream wrote only after this. */
+SHARED_FUNCTION void vec_finish_streaming(void) {
+#ifdef __x86_64__
+    _mm_sfence();
+#endif
+}
 
 #endif

@@ -68,6 +68,18 @@ SHARED_FUNCTION void TYPED(vec_store_part)(real *target, TYPED(vec) value, int c
 #endif
 }
 
+/* A store that bypasses the caches, and so does not read its line first. The target is aligned to
+ * a vector. Arm cores notice a run of whole lines by themselves. */
+SHARED_FUNCTION void TYPED(vec_stream)(real *target, TYPED(vec) value) {
+#if defined(X86)
+    X86(stream)(target, value);
+#elif defined(__x86_64__)
+    PASTE(_mm_stream, X86_TYPE)(target, value);
+#else
+    TYPED(vec_store)(target, value);
+#endif
+}
+
 /* a * b + c with one rounding; slow on a CPU that has no such instruction. */
 SHARED_FUNCTION TYPED(vec) TYPED(vec_fma)(TYPED(vec) a, TYPED(vec) b, TYPED(vec) c) {
 #if defined(X86)

@@ -74,7 +74,7 @@ static be_status poll_slot(be_device *device, int slot, bool wait, bool *done, b
 }
 
 const device_link opencl_link = {
-    .least_staged = {[COPY_UP] = 1 << 20, [COPY_DOWN] = 1 << 20},
+    .least_staged = {[COPY_UP] = 256 << 10, [COPY_DOWN] = 256 << 10},
     .pin = pin,
     .unpin = unpin,
     .copy = copy_directly,

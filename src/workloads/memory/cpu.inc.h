@@ -10,7 +10,7 @@ SHARED_FUNCTION void TYPED(map)(const memory_state *state, memory_operation oper
         const TYPED(vec) value =
             MEMORY_APPLY(operation, TYPED(vec_load)(a + i), TYPED(vec_load)(b + i));
         if (streaming)
-            STREAM(c + i, value);
+            TYPED(vec_stream)(c + i, value);
         else
             TYPED(vec_store)(c + i, value);
         __asm__ volatile("" ::: "memory"); /* or the copy becomes a call of memcpy */
@@ -23,7 +23,7 @@ SHARED_FUNCTION void TYPED(map_with_stores)(const memory_state *state, memory_op
                                             int64_t start, int64_t end) {
     if (state->streaming) {
         TYPED(map)(state, operation, true, start, end);
-        finish_streaming();
+        vec_finish_streaming();
     } else {
         TYPED(map)(state, operation, false, start, end);
     }
