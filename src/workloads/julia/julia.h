@@ -26,8 +26,11 @@ enum { JULIA_C, JULIA_ITERATIONS, JULIA_WINDOW };
 /* Reads the texts of the options into all of the shape but its width and height. */
 be_status julia_parse_options(const char *const *options, julia_shape *shape, be_error *error);
 
-/* Sets the shape and the size of JULIA_COUNTS. BE_BAD_INPUT if the image is too large, or if the
- * problem's precision cannot hold the numbers. */
+/* The work is the sum of the counts. */
+void julia_set_work(be_problem *problem, double steps);
+
+/* Sets the shape, the bytes of JULIA_COUNTS and an estimate of the work. BE_BAD_INPUT if the image
+ * is too large, or if the problem's precision cannot hold the numbers. */
 be_status julia_define(be_problem *problem, julia_shape *shape, be_error *error);
 
 /* The shape, rounded to a precision. */

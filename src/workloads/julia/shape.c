@@ -96,6 +96,12 @@ be_status julia_parse_options(const char *const *options, julia_shape *shape, be
     return BE_OK;
 }
 
+/* A step is four instructions on the FMA units, and the ceiling counts two operations for each. */
+void julia_set_work(be_problem *problem, double steps) {
+    problem->work = steps;
+    problem->flops = 8 * steps;
+}
+
 be_status julia_define(be_problem *problem, julia_shape *shape, be_error *error) {
     if (MIN(shape->width, shape->height) < 1 || MAX(shape->width, shape->height) > LONGEST_SIDE ||
         shape->width * shape->height > INT32_MAX)
@@ -111,7 +117,11 @@ be_status julia_define(be_problem *problem, julia_shape *shape, be_error *error)
         if (!(fabs(numbers[i]) <= largest))
             return BE_FAIL(error, BE_BAD_INPUT, "%s is too large for %s",
                            i < 2 ? "--c" : "--window", precision_names[problem->precision]);
+    const double pixels = (double)(shape->width * shape->height);
+    const double share_inside = 0.082; /* of the default image */
     problem->shape = shape;
+    problem->size = llround(sqrt(pixels));
+    julia_set_work(problem, share_inside * pixels * (double)shape->iterations);
     problem->arrays[JULIA_COUNTS] =
         (be_array){BE_OUTPUT, .bytes = memory_bytes(shape->height, shape->width, sizeof(int32_t))};
     return BE_OK;

@@ -4,24 +4,13 @@
 #include "workloads/julia/cpu.h"
 #include "workloads/julia/variants.h"
 
-/* A step is four instructions on the FMA units, and the ceiling counts two operations for each. */
-enum { FLOPS_PER_STEP = 8 };
-
-static void set_work(be_problem *problem, double steps) {
-    problem->work = steps;
-    problem->flops = FLOPS_PER_STEP * steps;
-}
-
 static be_status describe(const be_request *request, be_problem *problem, be_error *error) {
-    const double share_inside = 0.082; /* of the default image */
     julia_shape *shape = problem->shape;
     *shape = (julia_shape){.width = request->size, .height = request->size};
     TRY(julia_parse_options(request->options, shape, error));
     TRY(julia_define(problem, shape, error));
     problem->arrays[JULIA_REFERENCE] =
         (be_array){BE_ON_HOST, .bytes = problem->arrays[JULIA_COUNTS].bytes};
-    set_work(problem,
-             share_inside * (double)(shape->width * shape->height) * (double)shape->iterations);
     return BE_OK;
 }
 
@@ -35,7 +24,7 @@ static be_status generate(const be_request *request, be_problem *problem, be_err
     int64_t steps = 0;
     for (int64_t pixel = 0; pixel < canvas.shape->width * canvas.shape->height; pixel++)
         steps += canvas.counts[pixel];
-    set_work(problem, (double)steps);
+    julia_set_work(problem, (double)steps);
     return BE_OK;
 }
 
