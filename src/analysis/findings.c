@@ -53,10 +53,11 @@ static double headroom(const record *r, const device_info *device) {
 }
 
 /* Over its limit, at the slow end of its interval. A kernel that mostly reads outruns triad a
- * little, and a CPU's speed drifts with its neighbours and its boost. */
+ * little, and a CPU's speed drifts with its neighbours and its boost. Separate add units let a CPU
+ * reach 4/3 of the FMA ceiling on julia. */
 static bool is_above_ceiling(const result *measured, const device_info *device, double slack) {
     const bool by_memory = strcmp(measured->ceiling, "memory") == 0;
-    const double limit = device->kind == DEVICE_CPU ? (by_memory ? 2 : 1.3) : by_memory ? 1.3 : 1.1;
+    const double limit = device->kind == DEVICE_CPU ? (by_memory ? 2 : 1.5) : by_memory ? 1.3 : 1.1;
     const double slowest = timing_bounds(&measured->kernel).high;
     return !measured->probe &&
            measured->of_ceiling * measured->kernel.median / slowest > limit * slack;
