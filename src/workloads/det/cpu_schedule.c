@@ -19,7 +19,6 @@ enum {
     STRIP = 2 * GEMM_TILE_ROWS, /* columns; tasks and panels are made of whole strips */
     PANEL_UNIT = 4 * STRIP,     /* whole vectors too, so that panels keep their alignment */
     WIDEST_PANEL = 4 * PANEL_UNIT,
-    PANELS_PER_FOUR_THREADS = 6,
     WIDEST_TASK = 12 * STRIP,
     TASKS_PER_THREAD = 2,
     FEWEST_PACKED_ROWS = 128,
@@ -52,7 +51,7 @@ typedef struct walker {
 /* Wide panels make efficient products, but one thread must factor the next in the time that the
  * others take to apply this one. */
 static int64_t panel_width(int64_t columns_left, int threads) {
-    const int64_t width = columns_left * 4 / MAX(PANELS_PER_FOUR_THREADS * (int64_t)threads, 32);
+    const int64_t width = columns_left / MAX(2 * (int64_t)threads, 8);
     return MIN(MAX(width / PANEL_UNIT, 1) * PANEL_UNIT, WIDEST_PANEL);
 }
 
