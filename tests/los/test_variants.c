@@ -76,12 +76,27 @@ static double ragged(int64_t profile, int64_t index, int64_t length) {
     if (bits % 23 == 0 || (profile % 4 == 1 && index == 0))
         return NAN;
     const int64_t spike = (bits >> 8) % 9001 == 0 ? index * index / length : 0;
-    return (double)(3 * index + spike - ((bits >> 40) % 4 == 0) + index / 7 * index / length);
+    const int64_t bend = index / 7 * index / length;
+    return (double)(3 * index + spike - ((bits >> 40) % 4 == 0) + bend);
 }
 
 static void ties_and_nodata(const variant_case *tested) {
     require_on_shapes(tested, ragged, "0", NULL);
     require_on_shapes(tested, ragged, "1.7", NULL);
+}
+
+/* A line through the eye whose heights are rounded, so that their last bits decide; and the same
+ * at scales where floats underflow or overflow. */
+static double rounded(int64_t profile, int64_t index, int64_t length) {
+    static const double scales[] = {0.1, -0.37, 3e-44, 3e38, -3e38, 1e-3, 1e-38};
+    const double scale = scales[(size_t)(profile + length) % COUNT_OF(scales)];
+    const double along = fabs(scale) > 1 ? 2 * (double)index / (double)length - 1 : (double)index;
+    const bool dent = random_bits(7, (uint64_t)index) % (profile % 2 ? 3 : 600) != 0;
+    return scale * along - (dent && index > 0 ? 0.01 * fabs(scale * along) : 0);
+}
+
+static void last_bits_decide(const variant_case *tested) {
+    require_on_shapes(tested, rounded, "0", NULL);
 }
 
 static void generated_profiles(const variant_case *tested) {
@@ -128,12 +143,10 @@ static void the_check_finds_one_wrong_sample(const variant_case *tested) {
 }
 
 int main(void) {
-    const variant_test tests[] = {{"ramps", ramps_never_flicker},
-                                  {"wall", a_wall_casts_its_shadow},
-                                  {"ties", ties_and_nodata},
-                                  {"generated", generated_profiles},
-                                  {"infinities", infinities_are_nodata},
-                                  {"teams", teams_of_many_lanes},
-                                  {"fault", the_check_finds_one_wrong_sample}};
+    const variant_test tests[] = {
+        {"ramps", ramps_never_flicker},    {"rounded", last_bits_decide},
+        {"wall", a_wall_casts_its_shadow}, {"ties", ties_and_nodata},
+        {"generated", generated_profiles}, {"infinities", infinities_are_nodata},
+        {"teams", teams_of_many_lanes},    {"fault", the_check_finds_one_wrong_sample}};
     return run_on_variants(&los_workload, tests, COUNT_OF(tests));
 }

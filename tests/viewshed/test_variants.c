@@ -87,8 +87,8 @@ static double terraces(const scene *place, int64_t x, int64_t y) {
     if (place->seed % 2 && (bits % 41 == 0 || noise(place, x / 9, y / 7) % 13 == 0))
         return NAN;
     const int64_t tilt = (int64_t)(place->seed % 3);
-    return (double)(tilt * x - tilt * y / 2 + (int64_t)(noise(place, x / 12, y / 12) % 3) +
-                    ((bits >> 20) % 29 == 0));
+    const int64_t level = tilt * x - tilt * y / 2 + (int64_t)(noise(place, x / 12, y / 12) % 3);
+    return (double)(level + ((bits >> 20) % 29 == 0));
 }
 
 static scene random_scene(height_function *height, uint64_t seed, uint64_t largest) {

@@ -3,7 +3,9 @@
 #include "workloads/los/planner.h"
 #include "workloads/los/variants.h"
 
+#define team_meet __syncwarp
 #define clz __clz
+#define reverse_bits __brev
 #define TEAM_SIZE 32
 #define TEAM_FUNCTION static __device__ __forceinline__
 
@@ -20,8 +22,22 @@ TEAM_FUNCTION los_sight team_read(los_team, los_sight sight, int lane) {
     return {__shfl_sync(all_lanes, sight.rise, lane), __shfl_sync(all_lanes, sight.index, lane)};
 }
 
-TEAM_FUNCTION bool team_any(los_team, bool condition) {
-    return __any_sync(all_lanes, condition);
+TEAM_FUNCTION float team_read_float(los_team, float value, int lane) {
+    return __shfl_sync(all_lanes, value, lane);
+}
+
+TEAM_FUNCTION int team_last(los_team, bool condition) {
+    return 31 - __clz(__ballot_sync(all_lanes, condition));
+}
+
+/* One instruction, where `1 / x` would also care for subnormal numbers. */
+TEAM_FUNCTION float reciprocal(float x) {
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+
+TEAM_FUNCTION uint32_t sign_bit(float x) {
+    return __float_as_uint(x) >> 31;
 }
 
 TEAM_FUNCTION void load_chunk(const float *heights, float *values) {

@@ -5,7 +5,8 @@
 
 typedef struct los_board {
     los_sight sights[TEAM_SIZE];
-    int any;
+    float values[TEAM_SIZE];
+    int last;
 } los_board;
 
 typedef struct los_team {
@@ -23,18 +24,46 @@ TEAM_FUNCTION los_sight team_read(los_team team, los_sight sight, int lane) {
     return sight;
 }
 
-TEAM_FUNCTION bool team_any(los_team team, bool condition) {
+TEAM_FUNCTION float team_read_float(los_team team, float value, int lane) {
 #if TEAM_SIZE > 1
-    if (team.lane == 0)
-        team.board->any = 0;
+    team.board->values[team.lane] = value;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (condition)
-        atomic_or(&team.board->any, 1);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    condition = team.board->any;
+    value = team.board->values[lane];
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    return condition;
+    return value;
+}
+
+TEAM_FUNCTION int team_last(los_team team, bool condition) {
+    int last = condition ? team.lane : -1;
+#if TEAM_SIZE > 1
+    if (team.lane == 0)
+        team.board->last = -1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (condition)
+        atomic_max(&team.board->last, last);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    last = team.board->last;
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    return last;
+}
+
+/* PoCL miscompiles a branch that follows a conditional barrier, unless another barrier ends it. */
+TEAM_FUNCTION void team_meet(void) {
+#if TEAM_SIZE > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+#define reciprocal(x) (1.0F / (x))
+#define sign_bit(x) (as_uint(x) >> 31)
+
+TEAM_FUNCTION uint32_t reverse_bits(uint32_t bits) {
+    bits = (bits & 0x55555555) << 1 | (bits >> 1 & 0x55555555);
+    bits = (bits & 0x33333333) << 2 | (bits >> 2 & 0x33333333);
+    bits = (bits & 0x0F0F0F0F) << 4 | (bits >> 4 & 0x0F0F0F0F);
+    return as_uint(as_uchar4(bits).wzyx);
 }
 
 TEAM_FUNCTION void load_chunk(__global const float *heights, float *values) {

@@ -31,14 +31,6 @@ SHARED_FUNCTION bool los_has_data(float height) {
     return isfinite(height);
 }
 
-/* True only if no sample from index `first` to `last` can be seen, `top` being the highest. */
-SHARED_FUNCTION bool los_all_hidden(float top, double eye, double first, double last,
-                                    los_sight horizon) {
-    const double rise = top - eye;
-    const los_sight steepest = {rise, rise < 0 ? last : first};
-    return los_has_data(top) && !los_reaches(steepest, horizon);
-}
-
 /* Judges a sample after the first, and raises the horizon if it is visible. */
 SHARED_FUNCTION uint8_t los_step(float height, double eye, double index, los_sight *horizon) {
     const los_sight sight = {height - eye, index};
