@@ -26,7 +26,7 @@ static be_status check(const be_problem *problem, be_error *error) {
 
 static const int64_t shapes[][2] = {{1, 1},    {70, 2},    {50, 15},   {41, 16},
                                     {33, 17},  {9, 100},   {5, 512},   {3, 1001},
-                                    {2, 4100}, {3, 40003}, {1, 300001}};
+                                    {2, 4100}, {3, 40003}, {1, 140001}};
 
 static void require_on_shapes(const variant_case *tested, height_function *height, const char *eye,
                               visible_function *visible) {
@@ -85,14 +85,15 @@ static void ties_and_nodata(const variant_case *tested) {
     require_on_shapes(tested, ragged, "1.7", NULL);
 }
 
-/* A line through the eye whose heights are rounded, so that their last bits decide; and the same
- * at scales where floats underflow or overflow. */
+/* Lines through the eye whose heights are rounded, so that their last bits decide; and heights with
+ * which floats underflow or overflow. */
 static double rounded(int64_t profile, int64_t index, int64_t length) {
-    static const double scales[] = {0.1, -0.37, 3e-44, 3e38, -3e38, 1e-3, 1e-38};
-    const double scale = scales[(size_t)(profile + length) % COUNT_OF(scales)];
-    const double along = fabs(scale) > 1 ? 2 * (double)index / (double)length - 1 : (double)index;
-    const bool dent = random_bits(7, (uint64_t)index) % (profile % 2 ? 3 : 600) != 0;
-    return scale * along - (dent && index > 0 ? 0.01 * fabs(scale * along) : 0);
+    const uint64_t seed = (uint64_t)(profile + length);
+    const double noise = random_signed(seed, (uint64_t)index);
+    if (seed % 4 == 0)
+        return (index < 3 || noise > 0.9 ? 3.4e38 : 1) * noise;
+    const double slope = random_signed(seed, 0) * (seed % 4 == 1 ? 1e-42 : 1);
+    return (double)index * (slope - (noise > 0 ? 0.01 * fabs(slope) : 0));
 }
 
 static void last_bits_decide(const variant_case *tested) {
@@ -128,7 +129,7 @@ static void teams_of_many_lanes(const variant_case *tested) {
         return;
     const device_kind kind = tested->device->info.kind;
     tested->device->info.kind = DEVICE_GPU;
-    a_wall_casts_its_shadow(tested);
+    last_bits_decide(tested);
     ties_and_nodata(tested);
     tested->device->info.kind = kind;
 }

@@ -212,6 +212,25 @@ static void mirrors_with_its_terrain(const variant_case *tested) {
     }
 }
 
+/* A ring of hills hides a plain, from which lone masts cast thin shadows on a far rim. */
+static double crater(const scene *place, int64_t x, int64_t y) {
+    const int64_t distance = MAX(labs(x - place->x), labs(y - place->y));
+    if (distance == 5 || distance > 130)
+        return (double)(distance * distance);
+    return distance > 5 && noise(place, x, y) % 397 == 0 ? 1e5 : 0;
+}
+
+static void masts_cast_thin_shadows(const variant_case *tested) {
+    for (int64_t i = 0; i < (tested->variant->flags & BE_CONTENDER ? 8 : 1); i++) {
+        const scene place = {crater, 280, 280, 135 + i, 143 - i, .eye = 1, .seed = (uint64_t)i};
+        be_problem problem = compute(tested, &place);
+        const uint8_t *rim = problem.arrays[VIEWSHED_MASK].output;
+        assert_non_null(memchr(rim, MARK_VISIBLE, 280));
+        assert_non_null(memchr(rim, MARK_HIDDEN, 280));
+        problem_free(&problem);
+    }
+}
+
 static void fractal_mountains(const variant_case *tested) {
     const int64_t sizes[] = {1, 2, 17, tested->variant->flags & BE_CONTENDER ? 420 : 200};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -225,6 +244,7 @@ int main(void) {
     const variant_test tests[] = {
         {"definition", follows_the_definition}, {"edges", edges_corners_and_thin_grids},
         {"open", open_ground_is_all_visible},   {"ridge", a_ridge_casts_its_shadow},
-        {"mirror", mirrors_with_its_terrain},   {"fractal", fractal_mountains}};
+        {"mirror", mirrors_with_its_terrain},   {"fractal", fractal_mountains},
+        {"masts", masts_cast_thin_shadows}};
     return run_on_variants(&viewshed_workload, tests, COUNT_OF(tests));
 }

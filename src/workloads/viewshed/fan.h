@@ -60,7 +60,8 @@ SHARED_FUNCTION float fan_inverse(int32_t count) {
 /* A height above the eye as a float. One so small that margins would underflow becomes infinite,
  * which no bound settles. Zero stays: ties on level ground need no margin and no walk. */
 SHARED_FUNCTION float fan_float(double rise) {
-    return (float)rise + ((fabs(rise) < 1e-20) & (rise != 0) ? INFINITY : 0.0F);
+    const bool tiny = (fabs(rise) < 1e-20) & (rise != 0);
+    return (float)rise + (tiny ? INFINITY : 0.0F);
 }
 
 /* A bound on slopes that is linear across a bin, by its values at the bin's two edges. */
