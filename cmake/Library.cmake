@@ -32,7 +32,7 @@ foreach(program IN LISTS programs)
   file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR}/src ${program})
   get_filename_component(name ${program} NAME_WE)
   get_filename_component(folder ${program} DIRECTORY)
-  file(GLOB shared ${folder}/*.h ${PROJECT_SOURCE_DIR}/src/core/portable.h)
+  file(GLOB shared CONFIGURE_DEPENDS ${folder}/*.h ${PROJECT_SOURCE_DIR}/src/core/portable.h)
   set(header ${PROJECT_BINARY_DIR}/generated/${relative}.h)
   add_custom_command(OUTPUT ${header} DEPENDS ${program} ${shared} cmake/Embed.cmake
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${program} -DOUTPUT=${header} -DNAME=${name}_cl
