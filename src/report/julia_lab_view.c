@@ -23,34 +23,35 @@ static const lab_step steps[] = {
     {"all threads, tuned", "openmp/tuned", "openmp/plain"},
 };
 
-/* The fastest of a variant on a problem, or else one that is not right; NULL if it did not run. */
-static const result *result_of(const record *r, const result *problem, const char *variant) {
+/* The fastest of a variant at a size, or else one that is not right; NULL if it did not run. */
+static const result *result_of(const result_rows *series, int64_t size, const char *variant) {
     const result *found = NULL;
-    LIST_EACH (const result, x, r->results)
-        if (same_problem(x, problem) && strcmp(result_label(x).text, variant) == 0 &&
-            (!found || found->status != RESULT_OK || x->kernel.median < found->kernel.median))
-            found = x;
+    LIST_EACH (const result *const, x, *series)
+        if ((*x)->size == size && strcmp(result_label(*x).text, variant) == 0 &&
+            (!found || found->status != RESULT_OK || (*x)->kernel.median < found->kernel.median))
+            found = *x;
     return found;
 }
 
-static double seconds_of(const record *r, const result *problem, const char *variant) {
-    const result *x = result_of(r, problem, variant);
+static double seconds_of(const result_rows *series, int64_t size, const char *variant) {
+    const result *x = result_of(series, size, variant);
     return x && x->status == RESULT_OK ? x->kernel.median : NAN;
 }
 
-/* `columns` has one result of each size. */
-static void add_step(table *t, const record *r, const result_rows *columns, const lab_step *step) {
+/* `sizes` has one result of each size. */
+static void add_step(table *t, const result_rows *series, const result_rows *sizes,
+                     const lab_step *step) {
     bool ran = false;
     bool compared = false;
-    LIST_EACH (const result *const, problem, *columns) {
-        ran = ran || result_of(r, *problem, step->variant);
-        compared = compared || result_of(r, *problem, step->before);
+    LIST_EACH (const result *const, at, *sizes) {
+        ran = ran || result_of(series, (*at)->size, step->variant);
+        compared = compared || result_of(series, (*at)->size, step->before);
     }
     if (!ran)
         return;
     table_add(t, " %s", step->title);
-    LIST_EACH (const result *const, problem, *columns) {
-        const result *x = result_of(r, *problem, step->variant);
+    LIST_EACH (const result *const, at, *sizes) {
+        const result *x = result_of(series, (*at)->size, step->variant);
         if (x && x->status == RESULT_OK)
             table_add(t, "%s%s", x->noisy ? "~" : "", seconds_text(x->kernel.median).text);
         else
@@ -59,24 +60,18 @@ static void add_step(table *t, const record *r, const result_rows *columns, cons
     if (!compared)
         return;
     table_text(t, "   gain");
-    LIST_EACH (const result *const, problem, *columns) {
-        const double before = seconds_of(r, *problem, step->before);
-        table_text(t, ratio_text(before / seconds_of(r, *problem, step->variant)).text);
+    LIST_EACH (const result *const, at, *sizes) {
+        const double before = seconds_of(series, (*at)->size, step->before);
+        table_text(t, ratio_text(before / seconds_of(series, (*at)->size, step->variant)).text);
     }
 }
 
 static void add_series(table *t, const record *r, const result *sample, const result_rows *sizes) {
-    result_rows columns = {0};
-    result problems[MAX_COLUMNS];
-    for (size_t i = 0; i < sizes->count; i++) {
-        problems[i] = *sample;
-        problems[i].size = sizes->items[i]->size;
-        LIST_PUSH(columns, &problems[i]);
-    }
+    result_rows series = rows_like(r, sample, same_series);
     table_span(t, "%s", precision_names[sample->precision]);
     for (size_t i = 0; i < COUNT_OF(steps); i++)
-        add_step(t, r, &columns, &steps[i]);
-    free(columns.items);
+        add_step(t, &series, sizes, &steps[i]);
+    free(series.items);
 }
 
 void print_julia_lab(FILE *file, const record *r, const result *sample) {
