@@ -4,7 +4,7 @@
 #include "workloads/gemm/cuda_thin.cuh"
 
 constexpr fma_layout LARGE = {128, 128, 16, 8, 8, 8, 3, 2};
-constexpr fma_layout MEDIUM = {64, 128, 16, 8, 8, 8, 3, 3};
+constexpr fma_layout MEDIUM = {64, 128, 16, 8, 8, 8, 3, 4};
 constexpr fma_layout SMALL = {32, 64, 16, 4, 4, 8, 4, 6};
 constexpr fma_layout NARROW = {64, 16, 16, 4, 4, 4, 4, 8};
 constexpr fma_layout DOUBLES = {64, 64, 8, 8, 4, 8, 3, 2};

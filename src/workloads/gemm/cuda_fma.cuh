@@ -71,8 +71,8 @@ template <typename number, fma_layout LAYOUT> struct fma_engine {
     __device__ void multiply(const factors &now) {
 #pragma unroll
         for (int e = 0; e < SUM_ROWS * SUM_COLUMNS; e++) {
-            const int i = e / SUM_COLUMNS;
-            const int j = i % 2 ? SUM_COLUMNS - 1 - e % SUM_COLUMNS : e % SUM_COLUMNS;
+            const int j = e / SUM_ROWS;
+            const int i = j % 2 ? SUM_ROWS - 1 - e % SUM_ROWS : e % SUM_ROWS;
             sums[i][j] =
                 fma(now.a[i / PACKET].at[i % PACKET], now.b[j / PACKET].at[j % PACKET], sums[i][j]);
         }

@@ -4,25 +4,46 @@
 #include "devices/cuda/launch.cuh"
 #include "workloads/gemm/cuda_share.cuh"
 
-constexpr int ADDERS = 128;
+constexpr int ADDERS = 256;
 
-/* Block (x, y) takes ADDERS elements of split tile y. */
+/* Block (x, y) takes blockDim.x elements of split tile y. Each row of threads adds some parts. */
 template <typename real>
 static __global__ void __launch_bounds__(ADDERS) gemm_add_parts(const gemm_tiling tiling) {
+    __shared__ real sums[ADDERS];
     const tile_share share = share_of_tile(tiling, tiling.whole + blockIdx.y);
-    const int element = blockIdx.x * ADDERS + threadIdx.x;
+    const int element = blockIdx.x * blockDim.x + threadIdx.x;
     const int row = element / tiling.columns, column = element % tiling.columns;
-    if (is_called_off(tiling) || row >= share.rows || column >= share.columns)
-        return;
+    const bool inside = row < share.rows && column < share.columns && !is_called_off(tiling);
     const size_t area = tiling.rows * tiling.columns;
     const real *parts = static_cast<real *>(tiling.extras.scratch) + blockIdx.y * area + element;
     real sum = 0;
-#pragma unroll 16
-    for (unsigned part = 0; part < tiling.parts; part++)
+#pragma unroll 8
+    for (unsigned part = threadIdx.y; part < (inside ? tiling.parts : 0); part += blockDim.y)
         sum += parts[part * gridDim.y * area];
+    sums[threadIdx.y * blockDim.x + threadIdx.x] = sum;
+    __syncthreads();
+    if (!inside || threadIdx.y > 0)
+        return;
+    for (unsigned other = blockDim.x; other < ADDERS; other += blockDim.x)
+        sum += sums[other + threadIdx.x];
     const gemm_call &call = tiling.call;
     real *c = static_cast<real *>(call.c) + (share.top + row) * call.ldc + share.left + column;
     *c = fma(real(call.alpha), sum, call.beta == 0 ? 0 : real(call.beta) * *c);
+}
+
+static be_status add_parts(be_device *device, cudaStream_t stream, const gemm_tiling &tiling,
+                           be_error *error) {
+    unsigned width = ADDERS;
+    while (width > 8 && tiling.parts * width > 16 * ADDERS)
+        width /= 2;
+    const cuda_shape shape = {.name = "gemm_add_parts",
+                              .grid = dim3(CEIL_DIV(tiling.rows * tiling.columns, width),
+                                           tiling.down * tiling.across - tiling.whole),
+                              .block = dim3(width, ADDERS / width),
+                              .stream = stream};
+    const bool single = tiling.call.precision == BE_F32;
+    return cuda_launch(device, shape, error,
+                       single ? gemm_add_parts<float> : gemm_add_parts<double>, tiling);
 }
 
 int gemm_cuda_capability(const be_device *device) {
@@ -64,16 +85,7 @@ be_status gemm_cuda_with(be_device *device, cudaStream_t stream, const gemm_call
                        " is too large for %s",
                        call->m, call->k, call->k, call->n, device->info.id);
     TRY(kernel->launch(device, stream, &tiling, error));
-    if (tiling.shares == tiling.whole)
-        return BE_OK;
-    const cuda_shape shape = {.name = "gemm_add_parts",
-                              .grid = dim3(CEIL_DIV(tiling.rows * tiling.columns, ADDERS),
-                                           tiling.down * tiling.across - tiling.whole),
-                              .block = ADDERS,
-                              .stream = stream};
-    return cuda_launch(device, shape, error,
-                       call->precision == BE_F32 ? gemm_add_parts<float> : gemm_add_parts<double>,
-                       tiling);
+    return tiling.shares > tiling.whole ? add_parts(device, stream, tiling, error) : BE_OK;
 }
 
 be_status gemm_cuda(be_device *device, cudaStream_t stream, const gemm_call *call,

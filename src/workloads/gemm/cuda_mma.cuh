@@ -52,7 +52,8 @@ template <int CAPABILITY, mma_layout LAYOUT> struct mma_engine {
         const int warp = threadIdx.x / 32, g = threadIdx.x % 32 / 4, t = threadIdx.x % 4;
         const int top = warp / WARPS_ACROSS * LAYOUT.warp_rows;
         row = top + 2 * t;
-        column = warp % WARPS_ACROSS * LAYOUT.warp_columns + 2 * g;
+        /* Staggered, so that the warps along an edge of the tile are on different schedulers. */
+        column = (warp + warp / 4) % WARPS_ACROSS * LAYOUT.warp_columns + 2 * g;
         a_first = (top + g) * A_STRIDE + 2 * t;
         b_first = A_SIZE + 2 * t * B_STRIDE + column;
     }

@@ -89,6 +89,14 @@ __device__ void work_on_share(bulk_ring<engine> &ring, const gemm_tiling &tiling
     const tile_share share = share_of_block(tiling);
     prefetch_tile<engine>(tiling.call, share);
     engine unit;
+    if (!__any_sync(~0u, unit.row < share.rows && unit.column < share.columns)) {
+        /* A warp that is wholly outside C leaves its tensor core to the others. */
+        for (int left = static_cast<int>(share.depth); left > 0; left -= LINE, ring.advance()) {
+            ring.await_full();
+            ring.release();
+        }
+        return;
+    }
 #pragma unroll 1
     for (int left = static_cast<int>(share.depth); left > 0; left -= LINE, ring.advance()) {
         const unsigned char *stage = ring.await_full();

@@ -76,6 +76,49 @@ __device__ void multiply_share(engine &unit, const gemm_call &call, const tile_s
     }
 }
 
+/* Where packets cannot be stored, the tile goes through shared memory, and a warp stores
+ * neighbouring elements. Stored from where they are, each would cost a sector of its own. */
+template <typename engine>
+__device__ void store_by_rows(const engine &unit, const gemm_tiling &tiling,
+                              const tile_share &share) {
+    using real = typename engine::real;
+    constexpr int COLUMNS = engine::COLUMNS, DOWN = engine::THREADS / COLUMNS, BATCH = 8;
+    constexpr int PACKET = 16 / sizeof(real);
+    static_assert(engine::THREADS % COLUMNS == 0 && engine::ROWS % (BATCH * DOWN) == 0);
+    extern __shared__ uint4 shared_memory[];
+    real *tile = reinterpret_cast<real *>(shared_memory);
+    const tile_target<real> target = target_of_block<real>(tiling, share);
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < engine::SUM_ROWS; i++)
+#pragma unroll
+        for (int j = 0; j < engine::SUM_COLUMNS; j += PACKET) {
+            packet<real, PACKET> scaled;
+#pragma unroll
+            for (int e = 0; e < PACKET; e++)
+                scaled.at[e] = target.alpha * unit.sums[i][j + e];
+            packet_at<PACKET>(tile + (unit.row + engine::row_offset(i)) * COLUMNS + unit.column +
+                              engine::column_offset(j)) = scaled;
+        }
+    __syncthreads();
+
+    const int column = threadIdx.x % COLUMNS;
+    const int rows = column < share.columns ? share.rows : 0;
+#pragma unroll 1
+    for (int first = threadIdx.x / COLUMNS; first < rows; first += BATCH * DOWN) {
+        real *c = target.c + first * target.ldc + column;
+        real old[BATCH];
+#pragma unroll
+        for (int e = 0; e < BATCH; e++)
+            old[e] = target.beta != 0 && first + e * DOWN < rows ? c[e * DOWN * target.ldc] : 0;
+#pragma unroll
+        for (int e = 0; e < BATCH; e++)
+            if (first + e * DOWN < rows)
+                c[e * DOWN * target.ldc] =
+                    fma(target.beta, old[e], tile[(first + e * DOWN) * COLUMNS + column]);
+    }
+}
+
 /* WIDTH is 1, or 16 bytes' worth where every row starts and ends on such a boundary. */
 template <typename engine, int WIDTH>
 __global__ void __launch_bounds__(engine::THREADS, engine::RESIDENT)
@@ -87,13 +130,17 @@ __global__ void __launch_bounds__(engine::THREADS, engine::RESIDENT)
         prefetch_tile<engine>(tiling.call, share);
         engine unit;
         multiply_share<engine, WIDTH>(unit, tiling.call, share);
-        store_share<WIDTH>(unit, tiling, share);
+        if constexpr (WIDTH == 1)
+            store_by_rows(unit, tiling, share);
+        else
+            store_share<WIDTH>(unit, tiling, share);
     }
 }
 
 template <typename engine>
-constexpr size_t pipeline_bytes = engine::STAGES *(engine::A_SIZE + engine::B_SIZE) *
-                                  sizeof(typename engine::real);
+constexpr size_t pipeline_bytes = sizeof(typename engine::real) *
+                                  MAX(engine::STAGES *(engine::A_SIZE + engine::B_SIZE),
+                                      engine::ROWS *engine::COLUMNS);
 
 template <typename engine>
 be_status launch_pipeline(be_device *device, cudaStream_t stream, const gemm_tiling *tiling,

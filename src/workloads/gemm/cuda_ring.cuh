@@ -52,11 +52,11 @@ template <int STAGES, int STAGE_BYTES, int GROUPS> struct stage_ring {
                      : "memory");
     }
 
-    /* The feeder then orders copies of STAGE_BYTES in all, which report to full(). */
-    __device__ unsigned await_empty() const {
+    /* The feeder then orders copies of `bytes` in all, which report to full(). */
+    __device__ unsigned await_empty(unsigned bytes = STAGE_BYTES) const {
         wait(empty(), lap ^ 1);
         asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(full()),
-                     "n"(STAGE_BYTES)
+                     "r"(bytes)
                      : "memory");
         return shared_address(stages) + stage * STAGE_BYTES;
     }

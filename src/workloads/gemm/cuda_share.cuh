@@ -68,21 +68,34 @@ __device__ void prefetch_tile(const gemm_call &call, const tile_share &share) {
             asm volatile("prefetch.global.L2 [%0];" ::"l"(c + row * call.ldc + column));
 }
 
-/* Loads of C go in batches of 32 values, so that many are in flight together. */
+/* Where a block's sums go: to C, or as they are to scratch memory. */
+template <typename real> struct tile_target {
+    real *c;
+    int64_t ldc;
+    real alpha, beta;
+};
+
+template <typename real>
+__device__ tile_target<real> target_of_block(const gemm_tiling &tiling, const tile_share &share) {
+    const gemm_call &call = tiling.call;
+    if (blockIdx.x < tiling.whole)
+        return {static_cast<real *>(call.c) + share.top * call.ldc + share.left, call.ldc,
+                real(call.alpha), real(call.beta)};
+    const size_t offset = size_t{blockIdx.x - tiling.whole} * tiling.rows * tiling.columns;
+    return {static_cast<real *>(tiling.extras.scratch) + offset, tiling.columns, 1, 0};
+}
+
+/* Loads of C go in batches, so that many are in flight together. */
 template <int WIDTH, typename engine>
 __device__ void store_share(engine &unit, const gemm_tiling &tiling, const tile_share &share) {
     using real = typename engine::real;
-    const gemm_call &call = tiling.call;
-    const bool split = blockIdx.x >= tiling.whole;
-    const real alpha = split ? 1 : real(call.alpha), beta = split ? 0 : real(call.beta);
-    const int64_t ldc = split ? engine::COLUMNS : call.ldc;
-    real *c = split ? static_cast<real *>(tiling.extras.scratch) +
-                          size_t{blockIdx.x - tiling.whole} * engine::ROWS * engine::COLUMNS
-                    : static_cast<real *>(call.c) + share.top * ldc + share.left;
-    c += unit.row * ldc + unit.column;
+    const tile_target<real> target = target_of_block<real>(tiling, share);
+    const real alpha = target.alpha, beta = target.beta;
+    const int64_t ldc = target.ldc;
+    real *c = target.c + unit.row * ldc + unit.column;
     const int rows = share.rows - unit.row, columns = share.columns - unit.column;
     constexpr int ACROSS = engine::SUM_COLUMNS / WIDTH, PACKETS = engine::SUM_ROWS * ACROSS;
-    constexpr int BATCH = MIN(PACKETS, 32 / WIDTH);
+    constexpr int BATCH = MIN(PACKETS, (sizeof(real) == 4 ? 16 : 32) / WIDTH);
     const auto for_batch = [&](int first, auto visit) {
 #pragma unroll
         for (int e = first; e < first + BATCH; e++) {

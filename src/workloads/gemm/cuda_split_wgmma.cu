@@ -1,20 +1,47 @@
 /* The split product on Hopper. Blocks stay resident and take tile after tile. Two groups of four
- * warps multiply, 64 rows each; while one adds a slice to its sums, the other has the tensor
- * cores. */
+ * warps multiply, 64 rows each; while one adds a slice to its sums, the other has the tensor cores.
+ *
+ * A tile is two square panels side by side: the card runs at its power limit, and this moves a
+ * quarter fewer bytes than single panels do. Only the last wave's tiles are shared out by panels.
+ */
 #include "devices/cuda/launch.cuh"
 #include "workloads/gemm/cuda_ring.cuh"
 #include "workloads/gemm/cuda_share.cuh"
 #include "workloads/gemm/cuda_split.cuh"
 
-constexpr int SIDE = 128, GROUPS = 2, STAGES = 6, TILE_BYTES = SIDE * SPLIT_LINE_BYTES;
-using slice_ring = stage_ring<STAGES, 2 * TILE_BYTES, GROUPS>;
+constexpr int SIDE = 128, PANELS = 2, GROUPS = 2, STAGES = 4, PANEL_BYTES = SIDE * SPLIT_LINE_BYTES;
+static_assert(PANELS * SIDE <= SPLIT_WIDEST_TILE);
+using slice_ring = stage_ring<STAGES, (1 + PANELS) * PANEL_BYTES, GROUPS>;
+
+struct panel_tiling {
+    unsigned down, across, whole, shares;
+};
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 
-static __device__ void copy_tile(unsigned target, const void *source, unsigned barrier) {
+struct panel_share {
+    int64_t top, left;
+    int panels, slices;
+};
+
+static __device__ panel_share share_numbered(const split_product &product,
+                                             const panel_tiling &tiling, unsigned number) {
+    const bool whole = number < tiling.whole;
+    const unsigned index = whole ? 0 : number - tiling.whole;
+    const uint2 position =
+        tile_position(whole ? number : tiling.whole + index / PANELS, tiling.down, tiling.across);
+    const int64_t left = (int64_t{position.x} * PANELS + index % PANELS) * SIDE;
+    return {.top = int64_t{position.y} * SIDE,
+            .left = left,
+            .panels = whole && left + SIDE < product.b.count ? PANELS : 1,
+            .slices = left < product.b.count ? int(CEIL_DIV(product.depth, SPLIT_DEPTH)) : 0};
+}
+
+static __device__ void copy_run(unsigned target, const void *source, unsigned bytes,
+                                unsigned barrier) {
     asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
                  " [%0], [%1], %2, [%3];" ::"r"(target),
-                 "l"(source), "n"(TILE_BYTES), "r"(barrier)
+                 "l"(source), "r"(bytes), "r"(barrier)
                  : "memory");
 }
 
@@ -56,47 +83,58 @@ static __device__ void multiply_slice(float (&slice)[64], uint64_t a, uint64_t b
                  : ALL(slice)::"memory");
 }
 
-static __device__ void feed_tile(const split_product &product, slice_ring &ring, int64_t top,
-                                 int64_t left, int slices) {
-    for (int slice = 0; slice < slices; slice++, ring.advance()) {
-        const unsigned stage = ring.await_empty();
-        copy_tile(stage, slice_of(product.a, slice, top), ring.full());
-        copy_tile(stage + TILE_BYTES, slice_of(product.b, slice, left), ring.full());
+static __device__ void feed_share(const split_product &product, slice_ring &ring,
+                                  const panel_share &share) {
+    const unsigned b_bytes = share.panels * PANEL_BYTES;
+    for (int slice = 0; slice < share.slices; slice++, ring.advance()) {
+        const unsigned stage = ring.await_empty(PANEL_BYTES + b_bytes);
+        copy_run(stage, slice_of(product.a, slice, share.top), PANEL_BYTES, ring.full());
+        copy_run(stage + PANEL_BYTES, slice_of(product.b, slice, share.left), b_bytes, ring.full());
     }
 }
 
-static __device__ void multiply_tile(const split_product &product, slice_ring &ring, int64_t top,
-                                     int64_t left, int slices) {
+static __device__ void multiply_share(const split_product &product, slice_ring &ring,
+                                      const panel_share &share) {
     /* The shuffle tells the compiler that a warp's lanes agree. */
     const int group = __shfl_sync(~0u, threadIdx.x / GROUP, 0);
-    float sums[64] = {}, slice[64] = {};
-    for (int count = 0; count < slices; count++, ring.advance()) {
+    float sums[PANELS][64] = {}, slice[64] = {};
+    for (int count = 0; count < share.slices; count++, ring.advance()) {
         const unsigned char *stage = ring.await_full();
-        multiply_slice(slice, describe(stage + group * TILE_BYTES / GROUPS),
-                       describe(stage + TILE_BYTES));
-        ring.release();
 #pragma unroll
-        for (int e = 0; e < 64; e++)
-            sums[e] += slice[e];
+        for (int panel = 0; panel < PANELS; panel++) {
+            if (panel > 0 && panel >= share.panels)
+                break;
+            multiply_slice(slice, describe(stage + group * PANEL_BYTES / GROUPS),
+                           describe(stage + (1 + panel) * PANEL_BYTES));
+            if (panel == share.panels - 1)
+                ring.release();
+#pragma unroll
+            for (int e = 0; e < 64; e++)
+                sums[panel][e] += slice[e];
+        }
     }
-    store_sums<SIDE / 8>(product, top + threadIdx.x / 32 * 16, left, sums);
+#pragma unroll
+    for (int panel = 0; panel < PANELS; panel++)
+        if (panel < share.panels)
+            store_sums<SIDE / 8>(product, share.top + threadIdx.x / 32 * 16,
+                                 share.left + panel * SIDE, sums[panel]);
 }
 
 #endif
 
 static __global__ void __launch_bounds__(slice_ring::THREADS, 1)
-    split_wgmma(const split_product product, unsigned down, unsigned across) {
+    split_wgmma(const split_product product, const panel_tiling tiling) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
     slice_ring ring;
-    const auto for_each_tile = [&](auto work) {
-        for (unsigned tile = blockIdx.x; tile < down * across; tile += gridDim.x) {
-            const uint2 position = tile_position(tile, down, across);
-            work(product, ring, int64_t{position.y} * SIDE, int64_t{position.x} * SIDE,
-                 static_cast<int>(CEIL_DIV(product.depth, SPLIT_DEPTH)));
-        }
-    };
-    ring.divide_labour([&] { for_each_tile([](auto &&...tile) { feed_tile(tile...); }); },
-                       [&] { for_each_tile([](auto &&...tile) { multiply_tile(tile...); }); });
+    ring.divide_labour(
+        [&] {
+            for (unsigned number = blockIdx.x; number < tiling.shares; number += gridDim.x)
+                feed_share(product, ring, share_numbered(product, tiling, number));
+        },
+        [&] {
+            for (unsigned number = blockIdx.x; number < tiling.shares; number += gridDim.x)
+                multiply_share(product, ring, share_numbered(product, tiling, number));
+        });
 #endif
 }
 
@@ -112,11 +150,13 @@ bool split_has_wgmma(const be_device *device) {
 be_status split_multiply_wgmma(be_device *device, cudaStream_t stream, const split_product *product,
                                be_error *error) {
     const unsigned down = static_cast<unsigned>(CEIL_DIV(product->a.count, SIDE));
-    const unsigned across = static_cast<unsigned>(CEIL_DIV(product->b.count, SIDE));
+    const unsigned across = static_cast<unsigned>(CEIL_DIV(product->b.count, PANELS * SIDE));
+    const unsigned units = device->info.units, tiles = down * across, rest = tiles % units;
+    const panel_tiling tiling = {down, across, tiles - rest, tiles - rest + PANELS * rest};
     const cuda_shape shape = {.name = "split_wgmma",
-                              .grid = MIN(down * across, static_cast<unsigned>(device->info.units)),
+                              .grid = MIN(tiling.shares, units),
                               .block = slice_ring::THREADS,
                               .shared_bytes = slice_ring::SHARED_BYTES,
                               .stream = stream};
-    return cuda_launch(device, shape, error, split_wgmma, *product, down, across);
+    return cuda_launch(device, shape, error, split_wgmma, *product, tiling);
 }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_PARTS = 256, MOST_SPLIT_WAVES = 10 };
+enum { MOST_PARTS = 1024, MOST_SPLIT_WAVES = 10 };
 
 bool gemm_in_packets(const gemm_call *call) {
     const uintptr_t starts = (uintptr_t)call->a | (uintptr_t)call->b | (uintptr_t)call->c;
@@ -19,7 +19,7 @@ static double scratch_bytes(const gemm_tiling *tiling) {
 }
 
 static double nanoseconds(const gemm_pace *pace, const gemm_tiling *tiling, unsigned units) {
-    const double second_launch = 5000, adding_a_part = 30, bytes_a_nanosecond = 1500;
+    const double second_launch = 5000, adding_a_part = 4, bytes_a_nanosecond = 1300;
     const double whole = (double)tiling->call.k + pace->overhead;
     const double part = (double)tiling->part_depth + pace->overhead;
     const unsigned whole_waves = CEIL_DIV(tiling->whole, units);
@@ -34,9 +34,11 @@ static double nanoseconds(const gemm_pace *pace, const gemm_tiling *tiling, unsi
 
 /* Splits the tiles that cannot fill the card into shares, in `more` further waves. A
  * whole tile among them would still be running long after they had finished. */
-static bool split_last_wave(gemm_tiling *tiling, unsigned units, unsigned resident, unsigned more) {
+static bool split_last_wave(gemm_tiling *tiling, const gemm_kernel *kernel, unsigned units,
+                            unsigned more) {
+    const bool fast_alone = kernel->pace.lone_rate > 0.9 * kernel->pace.rate;
     const unsigned tiles = tiling->down * tiling->across;
-    const unsigned rest = tiles % (units * resident);
+    const unsigned rest = tiles % (units * (fast_alone ? 1 : kernel->resident));
     const unsigned waves = CEIL_DIV(rest, units) + more;
     const int64_t k = tiling->call.k;
     if (rest == 0 || k < (int64_t)2 * GEMM_LEAST_PART_DEPTH)
@@ -91,7 +93,7 @@ const gemm_kernel *gemm_plan(const gemm_kernel *kernels, const device_info *info
                 continue;
             consider(&best, kernel, &tried, units);
             for (unsigned more = 0; extras.scratch && more < MOST_SPLIT_WAVES; more++)
-                if (split_last_wave(&tried, units, kernel->resident, more))
+                if (split_last_wave(&tried, kernel, units, more))
                     consider(&best, kernel, &tried, units);
         }
     *tiling = best.tiling;
