@@ -83,6 +83,7 @@ static void require_true_f32(void) {
 /* FMAs alone give 0.3 sqrt(K) u = 7.7 u, so this also shows that the tensor cores' sums were kept.
  */
 static void random_input_beats_fma(void **state) {
+    (void)state;
     fill_randomly();
     require_true_f32();
     const double typical = measure().typical;
@@ -91,6 +92,7 @@ static void random_input_beats_fma(void **state) {
 
 /* Truncation inside the tensor cores would add up here. */
 static void positive_input_does_not_drift(void **state) {
+    (void)state;
     fill_randomly();
     for (int p = 0; p < K; p++) {
         for (int i = 0; i < M; i++)
@@ -108,6 +110,7 @@ static int random_exponent(uint64_t seed, int index, int range) {
 }
 
 static void lines_of_any_scale(void **state) {
+    (void)state;
     fill_randomly();
     for (int p = 0; p < K; p++) {
         for (int i = 0; i < M; i++)
@@ -120,6 +123,7 @@ static void lines_of_any_scale(void **state) {
 
 /* Each large value of A meets a small one of B, so all terms matter. */
 static void wide_range_within_lines(void **state) {
+    (void)state;
     const int ranges[] = {9, 40};
     for (size_t r = 0; r < COUNT_OF(ranges); r++) {
         fill_randomly();
@@ -135,6 +139,7 @@ static void wide_range_within_lines(void **state) {
 
 /* A few columns of B pick out values far below their row's largest; those are repaired. */
 static void few_tiny_values(void **state) {
+    (void)state;
     fill_randomly();
     for (int j = 0; j < 3; j++) {
         for (int p = 0; p < K; p++)
@@ -148,6 +153,7 @@ static void few_tiny_values(void **state) {
 }
 
 static void infinities_and_nans(void **state) {
+    (void)state;
     fill_randomly();
     a[5][17] = INFINITY;
     a[M - 1][K - 1] = NAN;
@@ -159,6 +165,7 @@ static void infinities_and_nans(void **state) {
 }
 
 static void overflow_and_underflow(void **state) {
+    (void)state;
     fill_randomly();
     for (int p = 0; p < K; p++) {
         a[0][p] = FLT_MAX;
@@ -172,6 +179,7 @@ static void overflow_and_underflow(void **state) {
 }
 
 static void results_repeat(void **state) {
+    (void)state;
     static float first[M][N];
     const be_variant *const variants[] = {&gemm_cuda_tensor, &gemm_cuda_tuned};
     fill_randomly();
@@ -184,6 +192,7 @@ static void results_repeat(void **state) {
 }
 
 static int as_ampere(void **state) {
+    (void)state;
     return setenv("BREAKEVEN_CUDA_CAPABILITY", "80", 0);
 }
 
@@ -193,6 +202,7 @@ int main(void) {
         cmocka_unit_test(lines_of_any_scale),     cmocka_unit_test(wide_range_within_lines),
         cmocka_unit_test(few_tiny_values),        cmocka_unit_test(infinities_and_nans),
         cmocka_unit_test(overflow_and_underflow), cmocka_unit_test(results_repeat)};
+    cmocka_set_test_filter(getenv("TEST_FILTER"));
     const int failures = cmocka_run_group_tests_name("this card", tests, NULL, NULL);
     return failures + cmocka_run_group_tests_name("older cards", tests, as_ampere, NULL);
 }

@@ -111,7 +111,8 @@ static void try_kernel(const gemm_kernel *kernel, be_precision precision) {
     const trial trials[] = {
         {260, 264, 164, -1, 1, 4}, {260, 264, 164, 2, 0, 3}, {131, 135, 67, -1, 1, 1},
         {128, 128, 32, 1, 0, 0},   {3, 4, 4, 0.5, -2, 0},    {5, 8, 0, 1, 3, 4},
-        {3, 1100, 37, -1, 1, 1},   {9, 600, 3, 2, 0, 2},     {7, 3, 1300, -1, 1, 1}};
+        {3, 1100, 37, -1, 1, 1},   {9, 600, 3, 2, 0, 2},     {7, 1, 2300, -1, 1, 1},
+        {700, 3, 7, 2, 1, 1},      {70, 136, 21, 1, 0, 4}};
     int launches = 0;
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         product p = product_make(precision, trials[i]);
@@ -134,6 +135,7 @@ static void try_kernels(const gemm_kernel *kernels, be_precision precision) {
 }
 
 static void each_kernel_is_exact(void **state) {
+    (void)state;
     const int capability = gemm_cuda_capability(test_device(BE_CUDA));
     try_kernels(gemm_fma_f32_kernels, BE_F32);
     try_kernels(gemm_fma_f64_kernels, BE_F64);
@@ -146,6 +148,7 @@ static void each_kernel_is_exact(void **state) {
 }
 
 static void split_sums_are_exact(void **state) {
+    (void)state;
     const trial trials[] = {{40, 36, 9000, -1, 1, 4},  {1, 1, 50001, 1, 0, 0},
                             {67, 131, 3001, 2, 0, 1},  {1540, 1412, 640, -1, 1, 0},
                             {2, 2000, 3000, -1, 1, 1}, {0, 5, 5, 1, 0, 1},
@@ -163,6 +166,7 @@ static void split_sums_are_exact(void **state) {
 }
 
 static void streams_may_overlap(void **state) {
+    (void)state;
     enum { STREAMS = 4 };
     product products[STREAMS];
     cudaStream_t streams[STREAMS];
@@ -181,6 +185,7 @@ static void streams_may_overlap(void **state) {
 
 /* Large enough for panels and slabs, with a short last one of each. */
 static void overlapped_copies_are_right(void **state) {
+    (void)state;
     const variant_case cases[] = {
         {&gemm_workload, &gemm_cuda_tuned, BE_F32, test_device(BE_CUDA)},
         {&gemm_workload, &gemm_cuda_tuned, BE_F64, test_device(BE_CUDA)},
@@ -221,6 +226,7 @@ static void require_covered(const gemm_tiling *t) {
 }
 
 static void plans_cover_the_product(void **state) {
+    (void)state;
     const struct {
         const gemm_kernel *kernels;
         be_precision precision;
@@ -242,6 +248,7 @@ static void plans_cover_the_product(void **state) {
 }
 
 static void plans_fill_the_card(void **state) {
+    (void)state;
     const gemm_call deep = {.m = 64, .n = 64, .k = 1000000};
     const gemm_call small = {.m = 512, .n = 512, .k = 512};
     const gemm_call large = {.m = 8192, .n = 8192, .k = 8192};
@@ -259,5 +266,6 @@ int main(void) {
         cmocka_unit_test(each_kernel_is_exact),    cmocka_unit_test(split_sums_are_exact),
         cmocka_unit_test(streams_may_overlap),     cmocka_unit_test(overlapped_copies_are_right),
         cmocka_unit_test(plans_cover_the_product), cmocka_unit_test(plans_fill_the_card)};
+    cmocka_set_test_filter(getenv("TEST_FILTER"));
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

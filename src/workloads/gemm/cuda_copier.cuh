@@ -5,6 +5,13 @@
 
 #include "core/status.h"
 
+/* Lets a kernel take its argument's address without copying it, where the card can. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define GRID_CONSTANT
+#else
+#define GRID_CONSTANT __grid_constant__
+#endif
+
 /* Neighbours that one instruction moves. */
 template <typename real, int WIDTH> struct alignas(WIDTH * sizeof(real)) packet { real at[WIDTH]; };
 

@@ -3,26 +3,47 @@
 #include "workloads/gemm/cuda_pipeline.cuh"
 #include "workloads/gemm/cuda_thin.cuh"
 
-constexpr fma_layout LARGE = {128, 128, 16, 8, 8, 8, 3, 2};
-constexpr fma_layout MEDIUM = {64, 128, 16, 8, 8, 8, 3, 4};
-constexpr fma_layout SMALL = {32, 64, 16, 4, 4, 8, 4, 6};
-constexpr fma_layout NARROW = {64, 16, 16, 4, 4, 4, 4, 8};
-constexpr fma_layout DOUBLES = {64, 64, 8, 8, 4, 8, 3, 2};
+struct fma_large {
+    static constexpr int rows = 128, columns = 128, depth = 16, stages = 3, resident = 2;
+    static constexpr int sum_rows = 8, sum_columns = 8, lanes_across = 8;
+};
+
+struct fma_medium {
+    static constexpr int rows = 64, columns = 128, depth = 16, stages = 3, resident = 4;
+    static constexpr int sum_rows = 8, sum_columns = 8, lanes_across = 8;
+};
+
+struct fma_small {
+    static constexpr int rows = 32, columns = 64, depth = 16, stages = 4, resident = 6;
+    static constexpr int sum_rows = 4, sum_columns = 4, lanes_across = 8;
+};
+
+struct fma_narrow {
+    static constexpr int rows = 64, columns = 16, depth = 16, stages = 4, resident = 8;
+    static constexpr int sum_rows = 4, sum_columns = 4, lanes_across = 4;
+};
+
+struct fma_doubles {
+    static constexpr int rows = 64, columns = 64, depth = 8, stages = 3, resident = 2;
+    static constexpr int sum_rows = 8, sum_columns = 4, lanes_across = 8;
+};
 
 const gemm_kernel gemm_fma_f32_kernels[] = {
-    pipeline_kernel<fma_engine<float, LARGE>>({203, 189, 48}),
-    pipeline_kernel<fma_engine<float, MEDIUM>>({191, 164, 36}),
-    pipeline_kernel<fma_engine<float, SMALL>>({150, 100, 24}),
-    pipeline_kernel<fma_engine<float, NARROW>>({110, 40, 24}),
+    pipeline_kernel<fma_engine<float, fma_large>>({203, 189, 48}),
+    pipeline_kernel<fma_engine<float, fma_medium>>({191, 164, 36}),
+    pipeline_kernel<fma_engine<float, fma_small>>({150, 100, 24}),
+    pipeline_kernel<fma_engine<float, fma_narrow>>({110, 40, 24}),
     {},
 };
 
 const gemm_kernel gemm_fma_f64_kernels[] = {
-    pipeline_kernel<fma_engine<double, DOUBLES>>({100, 80, 24}),
+    pipeline_kernel<fma_engine<double, fma_doubles>>({100, 80, 24}),
     {},
 };
 
-const gemm_kernel gemm_thin_kernels[2][3] = {
-    {thin_kernel<row_engine<float>>(), thin_kernel<dot_engine<float>>(), {}},
-    {thin_kernel<row_engine<double>>(), thin_kernel<dot_engine<double>>(), {}},
+const gemm_kernel gemm_thin_kernels[2][4] = {
+    {thin_kernel<strip_engine<float, false>>(), thin_kernel<strip_engine<float, true>>(),
+     thin_kernel<dot_engine<float>>()},
+    {thin_kernel<strip_engine<double, false>>(), thin_kernel<strip_engine<double, true>>(),
+     thin_kernel<dot_engine<double>>()},
 };

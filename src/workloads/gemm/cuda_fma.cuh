@@ -6,22 +6,18 @@
 
 #include "workloads/gemm/cuda_copier.cuh"
 
-struct fma_layout {
-    int rows, columns, depth;  /* of a block's tile and slice */
-    int sum_rows, sum_columns; /* a thread's */
-    int lanes_across;          /* in a warp */
-    int stages, resident;
-};
-
-template <typename number, fma_layout LAYOUT> struct fma_engine {
+/* The layout gives the `rows`, `columns` and `depth` of a block's tile and slice, a thread's
+ * `sum_rows` and `sum_columns`, a warp's `lanes_across`, the ring's `stages`, and how many blocks
+ * are to be `resident` on a multiprocessor. */
+template <typename number, typename layout> struct fma_engine {
     using real = number;
     static constexpr bool COMPILED = true;
-    static constexpr int ROWS = LAYOUT.rows, COLUMNS = LAYOUT.columns, DEPTH = LAYOUT.depth;
-    static constexpr int SUM_ROWS = LAYOUT.sum_rows, SUM_COLUMNS = LAYOUT.sum_columns;
-    static constexpr int STAGES = LAYOUT.stages, RESIDENT = LAYOUT.resident, STEPS = DEPTH;
+    static constexpr int ROWS = layout::rows, COLUMNS = layout::columns, DEPTH = layout::depth;
+    static constexpr int SUM_ROWS = layout::sum_rows, SUM_COLUMNS = layout::sum_columns;
+    static constexpr int STAGES = layout::stages, RESIDENT = layout::resident, STEPS = DEPTH;
     static constexpr int THREADS = ROWS / SUM_ROWS * (COLUMNS / SUM_COLUMNS);
     static constexpr int PACKET = 16 / sizeof(real);
-    static constexpr int LANES_ACROSS = LAYOUT.lanes_across, LANES_DOWN = 32 / LANES_ACROSS;
+    static constexpr int LANES_ACROSS = layout::lanes_across, LANES_DOWN = 32 / LANES_ACROSS;
     static constexpr int WARPS_ACROSS = COLUMNS / (LANES_ACROSS * SUM_COLUMNS);
     /* The padding spreads a warp's 4 rows x 8 values of k over all banks. */
     static constexpr int A_STRIDE = ROWS + PACKET;

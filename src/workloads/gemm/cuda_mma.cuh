@@ -9,15 +9,11 @@
 
 #include "workloads/gemm/cuda_copier.cuh"
 
-struct mma_layout {
-    int rows, columns, depth;    /* of a block's tile and slice */
-    int warp_rows, warp_columns; /* a warp's part of the tile */
-    int stages, resident;
-};
-
 /* CAPABILITY is 90 for the m16n8k8 instruction, or 80 for m8n8k4, which Hopper runs at half rate.
- */
-template <int CAPABILITY, mma_layout LAYOUT> struct mma_engine {
+ * The layout gives the `rows`, `columns` and `depth` of a block's tile and slice, a warp's
+ * `warp_rows` and `warp_columns`, the ring's `stages`, and how many blocks are to be `resident` on
+ * a multiprocessor. */
+template <int CAPABILITY, typename layout> struct mma_engine {
     using real = double;
     using pair = packet<double, 2>;
 #ifdef __CUDA_ARCH__
@@ -25,11 +21,11 @@ template <int CAPABILITY, mma_layout LAYOUT> struct mma_engine {
 #else
     static constexpr bool COMPILED = false;
 #endif
-    static constexpr int ROWS = LAYOUT.rows, COLUMNS = LAYOUT.columns, DEPTH = LAYOUT.depth;
-    static constexpr int SUM_ROWS = LAYOUT.warp_rows / 4, SUM_COLUMNS = LAYOUT.warp_columns / 8;
-    static constexpr int STAGES = LAYOUT.stages, RESIDENT = LAYOUT.resident, STEPS = DEPTH / 8;
-    static constexpr int WARPS_ACROSS = COLUMNS / LAYOUT.warp_columns;
-    static constexpr int THREADS = 32 * WARPS_ACROSS * (ROWS / LAYOUT.warp_rows);
+    static constexpr int ROWS = layout::rows, COLUMNS = layout::columns, DEPTH = layout::depth;
+    static constexpr int SUM_ROWS = layout::warp_rows / 4, SUM_COLUMNS = layout::warp_columns / 8;
+    static constexpr int STAGES = layout::stages, RESIDENT = layout::resident, STEPS = DEPTH / 8;
+    static constexpr int WARPS_ACROSS = COLUMNS / layout::warp_columns;
+    static constexpr int THREADS = 32 * WARPS_ACROSS * (ROWS / layout::warp_rows);
     /* The padding spreads the loads of 8 neighbouring lanes over all banks. */
     static constexpr int A_STRIDE = DEPTH + 8, B_STRIDE = COLUMNS + 2;
     static constexpr int A_SIZE = ROWS * A_STRIDE, B_SIZE = DEPTH * B_STRIDE;
@@ -50,10 +46,10 @@ template <int CAPABILITY, mma_layout LAYOUT> struct mma_engine {
 
     __device__ mma_engine() {
         const int warp = threadIdx.x / 32, g = threadIdx.x % 32 / 4, t = threadIdx.x % 4;
-        const int top = warp / WARPS_ACROSS * LAYOUT.warp_rows;
+        const int top = warp / WARPS_ACROSS * layout::warp_rows;
         row = top + 2 * t;
         /* Staggered, so that the warps along an edge of the tile are on different schedulers. */
-        column = (warp + warp / 4) % WARPS_ACROSS * LAYOUT.warp_columns + 2 * g;
+        column = (warp + warp / 4) % WARPS_ACROSS * layout::warp_columns + 2 * g;
         a_first = (top + g) * A_STRIDE + 2 * t;
         b_first = A_SIZE + 2 * t * B_STRIDE + column;
     }

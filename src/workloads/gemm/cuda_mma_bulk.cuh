@@ -115,8 +115,8 @@ __device__ void work_on_share(bulk_ring<engine> &ring, const gemm_tiling &tiling
 
 template <typename engine>
 __global__ void __launch_bounds__(bulk_ring<engine>::THREADS, engine::RESIDENT)
-    gemm_bulk(const gemm_tiling tiling, const __grid_constant__ CUtensorMap a,
-              const __grid_constant__ CUtensorMap b) {
+    gemm_bulk(const gemm_tiling tiling, const GRID_CONSTANT CUtensorMap a,
+              const GRID_CONSTANT CUtensorMap b) {
 #if __CUDA_ARCH__ == 900
     if (is_called_off(tiling))
         return;
@@ -177,8 +177,8 @@ inline bool suits_bulk(const gemm_call *call) {
            (call->m | call->n | call->k | call->lda | call->ldb) < INT32_MAX / 2;
 }
 
-template <mma_layout LAYOUT> constexpr gemm_kernel bulk_kernel(gemm_pace pace) {
-    using engine = mma_engine<90, LAYOUT>;
+template <typename layout> constexpr gemm_kernel bulk_kernel(gemm_pace pace) {
+    using engine = mma_engine<90, layout>;
     return {.rows = engine::ROWS,
             .columns = engine::COLUMNS,
             .resident = engine::RESIDENT,

@@ -59,7 +59,7 @@ static __device__ patch load_patch(const split_pass &pass, unsigned block) {
 
 /* Magnitudes are ordered as their bits are, with NaN last. */
 static __global__ void __launch_bounds__(THREADS)
-    find_largest(const __grid_constant__ split_pass pass) {
+    find_largest(const GRID_CONSTANT split_pass pass) {
     const patch mine = load_patch(pass, blockIdx.x);
     unsigned largest = 0;
 #pragma unroll
@@ -73,7 +73,7 @@ static __global__ void __launch_bounds__(THREADS)
 
 /* Goes backwards, to start with what find_largest left in the cache. */
 static __global__ void __launch_bounds__(THREADS)
-    split_values(const __grid_constant__ split_pass pass) {
+    split_values(const GRID_CONSTANT split_pass pass) {
     const patch mine = load_patch(pass, gridDim.x - 1 - blockIdx.x);
     const split_operand &operand = *mine.operand;
     const float scale = power_of_two(-line_exponent(operand.lines[mine.line]));

@@ -6,58 +6,63 @@
 #include "devices/cuda/launch.cuh"
 #include "workloads/gemm/cuda_share.cuh"
 
-/* For few rows or a short k: the threads lie along a row of C. */
-template <typename number> struct row_engine {
+/* For a short k and a thin side. The threads lie down a column of C if it is TALL, else along a
+ * row, where few rows are enough and k may be long. */
+template <typename number, bool TALL> struct strip_engine {
     using real = number;
-    static constexpr int THREADS = 128, SUM_ROWS = 4, SUM_COLUMNS = 4, RESIDENT = 8;
-    static constexpr int ROWS = SUM_ROWS, COLUMNS = THREADS * SUM_COLUMNS;
+    static constexpr int THREADS = 128, SIDE = 4, SUM_ROWS = SIDE, SUM_COLUMNS = SIDE, RESIDENT = 8;
+    static constexpr int ROWS = TALL ? THREADS * SIDE : SIDE,
+                         COLUMNS = TALL ? SIDE : THREADS * SIDE;
     static constexpr gemm_pace PACE = {sizeof(real) == 4 ? 60 : 50, 8, 2};
 
-    real sums[SUM_ROWS][SUM_COLUMNS] = {};
-    int row = 0, column = threadIdx.x;
+    real sums[SIDE][SIDE] = {};
+    int row = TALL ? threadIdx.x : 0, column = TALL ? 0 : threadIdx.x;
 
     static bool accepts(const gemm_call *call) {
-        return call->m <= ROWS || call->k <= 4;
+        return TALL ? call->n <= SIDE && call->k <= 2 * SIDE : call->m <= SIDE || call->k <= SIDE;
     }
 
     __device__ static constexpr int row_offset(int i) {
-        return i;
+        return TALL ? i * THREADS : i;
     }
 
     __device__ static constexpr int column_offset(int j) {
-        return j * THREADS;
+        return TALL ? j : j * THREADS;
     }
 
     __device__ void multiply(const real *a, int64_t lda, const real *b, int64_t ldb,
                              const tile_share &share) {
-#pragma unroll 4
+        constexpr int TOGETHER = TALL ? 1 : 4;
+#pragma unroll TOGETHER
         for (int64_t p = 0; p < share.depth; p++) {
-            real of_a[SUM_ROWS], of_b[SUM_COLUMNS];
+            real of_a[SIDE], of_b[SIDE];
 #pragma unroll
-            for (int e = 0; e < 4; e++) {
-                const int j = column + column_offset(e);
-                of_a[e] = e < share.rows ? a[e * lda + p] : 0;
+            for (int e = 0; e < SIDE; e++) {
+                const int i = row + row_offset(e), j = column + column_offset(e);
+                of_a[e] = i < share.rows ? a[i * lda + p] : 0;
                 of_b[e] = j < share.columns ? b[p * ldb + j] : 0;
             }
 #pragma unroll
-            for (int e = 0; e < 16; e++)
-                sums[e / 4][e % 4] = fma(of_a[e / 4], of_b[e % 4], sums[e / 4][e % 4]);
+            for (int i = 0; i < SIDE; i++)
+#pragma unroll
+                for (int j = 0; j < SIDE; j++)
+                    sums[i][j] = fma(of_a[i], of_b[j], sums[i][j]);
         }
     }
 };
 
-/* For few columns and a long k: the threads lie along k, and then add up their sums. */
+/* For one column and a long k: the threads lie along k, and then add up their sums. */
 template <typename number> struct dot_engine {
     using real = number;
-    static constexpr int THREADS = 256, SUM_ROWS = 1, SUM_COLUMNS = 1, RESIDENT = 3;
-    static constexpr int ROWS = 4, COLUMNS = 4;
-    static constexpr gemm_pace PACE = {32, 8, 1000};
+    static constexpr int THREADS = 256, SUM_ROWS = 1, SUM_COLUMNS = 1, RESIDENT = 4;
+    static constexpr int ROWS = 2, COLUMNS = 1;
+    static constexpr gemm_pace PACE = {8, 2, 1000};
 
     real sums[1][1] = {};
-    int row, column;
+    int row = threadIdx.x, column = 0;
 
     static bool accepts(const gemm_call *call) {
-        return call->n == 1 || (call->n <= COLUMNS && call->m <= 64);
+        return call->n == 1;
     }
 
     __device__ static constexpr int row_offset(int) {
@@ -70,37 +75,39 @@ template <typename number> struct dot_engine {
 
     __device__ void multiply(const real *a, int64_t lda, const real *b, int64_t ldb,
                              const tile_share &share) {
-        real mine[ROWS * COLUMNS] = {};
-#pragma unroll 4
-        for (int64_t p = threadIdx.x; p < share.depth; p += THREADS) {
-            real of_a[ROWS], of_b[COLUMNS];
+        constexpr int TOGETHER = 8;
+        real mine[ROWS] = {};
+        for (int64_t first = threadIdx.x; first < share.depth; first += TOGETHER * THREADS) {
+            real of_a[TOGETHER][ROWS], of_b[TOGETHER];
 #pragma unroll
-            for (int e = 0; e < 4; e++) {
-                of_a[e] = e < share.rows ? a[e * lda + p] : 0;
-                of_b[e] = e < share.columns ? b[p * ldb + e] : 0;
+            for (int e = 0; e < TOGETHER; e++) {
+                const int64_t p = first + e * THREADS;
+                of_b[e] = p < share.depth ? b[p * ldb] : 0;
+#pragma unroll
+                for (int i = 0; i < ROWS; i++)
+                    of_a[e][i] = p < share.depth && i < share.rows ? a[i * lda + p] : 0;
             }
 #pragma unroll
-            for (int e = 0; e < 16; e++)
-                mine[e] = fma(of_a[e / 4], of_b[e % 4], mine[e]);
+            for (int e = 0; e < TOGETHER; e++)
+#pragma unroll
+                for (int i = 0; i < ROWS; i++)
+                    mine[i] = fma(of_a[e][i], of_b[e], mine[i]);
         }
         add_up(mine);
     }
 
-    /* Sixteen lanes to an element. */
-    __device__ void add_up(const real (&mine)[ROWS * COLUMNS]) {
-        constexpr int LANES = THREADS / (ROWS * COLUMNS);
-        __shared__ real all[ROWS * COLUMNS][THREADS + LANES];
+    __device__ void add_up(real (&mine)[ROWS]) {
+        __shared__ real of_warps[THREADS / 32][ROWS];
 #pragma unroll
-        for (int e = 0; e < ROWS * COLUMNS; e++)
-            all[e][threadIdx.x] = mine[e];
+        for (int i = 0; i < ROWS; i++) {
+            for (int distance = 16; distance > 0; distance /= 2)
+                mine[i] += __shfl_xor_sync(~0u, mine[i], distance);
+            if (threadIdx.x % 32 == 0)
+                of_warps[threadIdx.x / 32][i] = mine[i];
+        }
         __syncthreads();
-        const int element = threadIdx.x / LANES, lane = threadIdx.x % LANES;
-        for (int thread = lane; thread < THREADS; thread += LANES)
-            sums[0][0] += all[element][thread];
-        for (int distance = LANES / 2; distance > 0; distance /= 2)
-            sums[0][0] += __shfl_xor_sync(~0u, sums[0][0], distance);
-        row = lane == 0 ? element / COLUMNS : ROWS; /* the others store nothing */
-        column = element % COLUMNS;
+        for (int warp = 0; row < ROWS && warp < THREADS / 32; warp++)
+            sums[0][0] += of_warps[warp][row];
     }
 };
 

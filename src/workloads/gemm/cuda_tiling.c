@@ -7,10 +7,15 @@
 
 enum { MOST_PARTS = 1024, MOST_SPLIT_WAVES = 10 };
 
+static bool rows_in_packets(const void *matrix, int64_t columns, int64_t leading, size_t element) {
+    return ((uintptr_t)matrix | (size_t)(columns | leading) * element) % 16 == 0;
+}
+
 bool gemm_in_packets(const gemm_call *call) {
-    const uintptr_t starts = (uintptr_t)call->a | (uintptr_t)call->b | (uintptr_t)call->c;
-    const int64_t lengths = call->n | call->k | call->lda | call->ldb | call->ldc;
-    return (starts | (size_t)lengths * precision_bytes(call->precision)) % 16 == 0;
+    const size_t element = precision_bytes(call->precision);
+    return (call->precision == BE_F32 || rows_in_packets(call->a, call->k, call->lda, element)) &&
+           rows_in_packets(call->b, call->n, call->ldb, element) &&
+           rows_in_packets(call->c, call->n, call->ldc, element);
 }
 
 static double scratch_bytes(const gemm_tiling *tiling) {

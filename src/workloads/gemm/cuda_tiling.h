@@ -48,9 +48,10 @@ typedef struct gemm_kernel {
 extern const gemm_kernel gemm_fma_f32_kernels[], gemm_fma_f64_kernels[];
 extern const gemm_kernel gemm_ampere_f64_kernels[], gemm_hopper_f64_kernels[];
 /* By precision; they compete with every list. */
-extern const gemm_kernel gemm_thin_kernels[2][3];
+extern const gemm_kernel gemm_thin_kernels[2][4];
 
-/* Whether every row of A, B and C starts and ends on a 16-byte boundary. */
+/* Whether every row of A, B and C starts and ends on a 16-byte boundary. In f32, A is copied by
+ * elements anyway and does not count. */
 bool gemm_in_packets(const gemm_call *call);
 
 /* Whole tiles only. False if the kernel cannot take the call on this card. */
