@@ -86,8 +86,8 @@ static void multiply_on_host(product *p) {
         }
 }
 
-/* Requires C to be right and its frame untouched, and frees the product. */
-static void product_finish(product *p) {
+/* Requires C to be right and its frame untouched. */
+static void require_right(product *p) {
     const gemm_call *call = &p->call;
     void *result = malloc(p->c.bytes);
     REQUIRE(result, "out of memory");
@@ -100,6 +100,9 @@ static void product_finish(product *p) {
                 precision_names[call->precision], call->m, call->n, call->k, i, got, want);
     }
     free(result);
+}
+
+static void product_free(product *p) {
     const framed *matrices[] = {&p->a, &p->b, &p->c};
     for (size_t i = 0; i < COUNT_OF(matrices); i++) {
         device_release(p->device, matrices[i]->device);
@@ -109,21 +112,20 @@ static void product_finish(product *p) {
 
 static void try_kernel(const gemm_kernel *kernel, be_precision precision) {
     const trial trials[] = {
-        {260, 264, 164, -1, 1, 4}, {260, 264, 164, 2, 0, 3}, {131, 135, 67, -1, 1, 1},
-        {128, 128, 32, 1, 0, 0},   {3, 4, 4, 0.5, -2, 0},    {5, 8, 0, 1, 3, 4},
-        {3, 1100, 37, -1, 1, 1},   {9, 600, 3, 2, 0, 2},     {7, 1, 2300, -1, 1, 1},
-        {700, 3, 7, 2, 1, 1},      {70, 136, 21, 1, 0, 4}};
+        {132, 136, 132, -1, 1, 4}, {132, 136, 68, 2, 0, 3}, {131, 135, 67, -1, 1, 1},
+        {128, 128, 32, 1, 0, 0},   {3, 4, 4, 0.5, -2, 0},   {5, 8, 0, 1, 3, 4},
+        {3, 1100, 37, -1, 1, 1},   {9, 600, 3, 2, 0, 2},    {7, 1, 2300, -1, 1, 1},
+        {301, 1, 101, 2, 0, 1},    {700, 3, 7, 2, 1, 1},    {70, 136, 21, 1, 0, 4}};
     int launches = 0;
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         product p = product_make(precision, trials[i]);
         gemm_tiling tiling;
         if (gemm_tile(kernel, &p.device->info, &p.call, &tiling)) {
             assert_ok(kernel->launch(p.device, NULL, &tiling, &error));
+            require_right(&p);
             launches++;
-        } else {
-            assert_ok(gemm_cuda(p.device, NULL, &p.call, &error));
         }
-        product_finish(&p);
+        product_free(&p);
     }
     assert_true(launches > 0);
 }
@@ -160,7 +162,8 @@ static void split_sums_are_exact(void **state) {
         for (size_t i = 0; i < COUNT_OF(trials); i++) {
             product p = product_make(precision, trials[i]);
             assert_ok(gemm_cuda_with(device, NULL, &p.call, extras, &error));
-            product_finish(&p);
+            require_right(&p);
+            product_free(&p);
         }
     device_release_owned(device, trials);
 }
@@ -179,7 +182,8 @@ static void streams_may_overlap(void **state) {
     for (int i = 0; i < STREAMS; i++) {
         assert_int_equal(cudaStreamSynchronize(streams[i]), 0);
         assert_int_equal(cudaStreamDestroy(streams[i]), 0);
-        product_finish(&products[i]);
+        require_right(&products[i]);
+        product_free(&products[i]);
     }
 }
 

@@ -41,9 +41,11 @@ const gemm_kernel gemm_fma_f64_kernels[] = {
     {},
 };
 
-const gemm_kernel gemm_thin_kernels[2][4] = {
-    {thin_kernel<strip_engine<float, false>>(), thin_kernel<strip_engine<float, true>>(),
-     thin_kernel<dot_engine<float>>()},
-    {thin_kernel<strip_engine<double, false>>(), thin_kernel<strip_engine<double, true>>(),
-     thin_kernel<dot_engine<double>>()},
+template <typename real>
+constexpr gemm_kernel thin_kernels[] = {
+    thin_kernel<strip_engine<real, false>>(), thin_kernel<strip_engine<real, true>>(),
+    thin_kernel<dot_engine<real, 4>>(),       thin_kernel<dot_engine<real, 32>>(),
+    thin_kernel<dot_engine<real, 256>>(),     {},
 };
+
+const gemm_kernel *const gemm_thin_kernels[] = {thin_kernels<float>, thin_kernels<double>};

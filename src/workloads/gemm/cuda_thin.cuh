@@ -19,7 +19,10 @@ template <typename number, bool TALL> struct strip_engine {
     int row = TALL ? threadIdx.x : 0, column = TALL ? 0 : threadIdx.x;
 
     static bool accepts(const gemm_call *call) {
-        return TALL ? call->n <= SIDE && call->k <= 2 * SIDE : call->m <= SIDE || call->k <= SIDE;
+        if (TALL)
+            return call->n <= SIDE && call->k <= 2 * SIDE;
+        /* Over a long k, f64 tensor cores keep up with memory in spite of the padding. */
+        return call->k <= SIDE || (call->m <= SIDE && (sizeof(real) == 4 || call->k <= 256));
     }
 
     __device__ static constexpr int row_offset(int i) {
@@ -51,22 +54,24 @@ template <typename number, bool TALL> struct strip_engine {
     }
 };
 
-/* For one column and a long k: the threads lie along k, and then add up their sums. */
-template <typename number> struct dot_engine {
+/* For one column: teams of LANES threads lie along k of two rows, and then add up their sums. */
+template <typename number, int LANES> struct dot_engine {
     using real = number;
-    static constexpr int THREADS = 256, SUM_ROWS = 1, SUM_COLUMNS = 1, RESIDENT = 4;
-    static constexpr int ROWS = 2, COLUMNS = 1;
-    static constexpr gemm_pace PACE = {8, 2, 1000};
+    static constexpr int THREADS = 256, SUM_ROWS = 2, SUM_COLUMNS = 1, RESIDENT = 4;
+    static constexpr int ROWS = THREADS / LANES * SUM_ROWS, COLUMNS = 1;
+    static constexpr gemm_pace PACE = {12, 3, 3 * LANES};
+    static_assert(LANES <= 32 || LANES == THREADS);
 
-    real sums[1][1] = {};
-    int row = threadIdx.x, column = 0;
+    real sums[SUM_ROWS][1] = {};
+    int row = threadIdx.x / LANES * SUM_ROWS;
+    int column = threadIdx.x % LANES; /* so only a team's first thread stores */
 
     static bool accepts(const gemm_call *call) {
-        return call->n == 1;
+        return call->n == 1 && (LANES == THREADS || call->k <= 32 * LANES);
     }
 
-    __device__ static constexpr int row_offset(int) {
-        return 0;
+    __device__ static constexpr int row_offset(int i) {
+        return i;
     }
 
     __device__ static constexpr int column_offset(int) {
@@ -75,39 +80,41 @@ template <typename number> struct dot_engine {
 
     __device__ void multiply(const real *a, int64_t lda, const real *b, int64_t ldb,
                              const tile_share &share) {
-        constexpr int TOGETHER = 8;
-        real mine[ROWS] = {};
-        for (int64_t first = threadIdx.x; first < share.depth; first += TOGETHER * THREADS) {
-            real of_a[TOGETHER][ROWS], of_b[TOGETHER];
+        constexpr int TOGETHER = LANES < 32 ? 4 : 8;
+        for (int64_t first = column; first < share.depth; first += TOGETHER * LANES) {
+            real of_a[TOGETHER][SUM_ROWS], of_b[TOGETHER];
 #pragma unroll
             for (int e = 0; e < TOGETHER; e++) {
-                const int64_t p = first + e * THREADS;
+                const int64_t p = first + e * LANES;
                 of_b[e] = p < share.depth ? b[p * ldb] : 0;
 #pragma unroll
-                for (int i = 0; i < ROWS; i++)
-                    of_a[e][i] = p < share.depth && i < share.rows ? a[i * lda + p] : 0;
+                for (int i = 0; i < SUM_ROWS; i++)
+                    of_a[e][i] =
+                        p < share.depth && row + i < share.rows ? a[(row + i) * lda + p] : 0;
             }
 #pragma unroll
             for (int e = 0; e < TOGETHER; e++)
 #pragma unroll
-                for (int i = 0; i < ROWS; i++)
-                    mine[i] = fma(of_a[e][i], of_b[e], mine[i]);
+                for (int i = 0; i < SUM_ROWS; i++)
+                    sums[i][0] = fma(of_a[e][i], of_b[e], sums[i][0]);
         }
-        add_up(mine);
+#pragma unroll
+        for (int i = 0; i < SUM_ROWS; i++)
+            sums[i][0] = team_total(sums[i][0], i);
     }
 
-    __device__ void add_up(real (&mine)[ROWS]) {
-        __shared__ real of_warps[THREADS / 32][ROWS];
-#pragma unroll
-        for (int i = 0; i < ROWS; i++) {
-            for (int distance = 16; distance > 0; distance /= 2)
-                mine[i] += __shfl_xor_sync(~0u, mine[i], distance);
+    __device__ static real team_total(real sum, int i) {
+        for (int distance = MIN(LANES, 32) / 2; distance > 0; distance /= 2)
+            sum += __shfl_xor_sync(~0u, sum, distance);
+        if constexpr (LANES == THREADS) {
+            __shared__ real of_warps[SUM_ROWS][THREADS / 32];
             if (threadIdx.x % 32 == 0)
-                of_warps[threadIdx.x / 32][i] = mine[i];
+                of_warps[i][threadIdx.x / 32] = sum;
+            __syncthreads();
+            for (int warp = 1; threadIdx.x == 0 && warp < THREADS / 32; warp++)
+                sum += of_warps[i][warp];
         }
-        __syncthreads();
-        for (int warp = 0; row < ROWS && warp < THREADS / 32; warp++)
-            sums[0][0] += of_warps[warp][row];
+        return sum;
     }
 };
 

@@ -48,7 +48,7 @@ typedef struct gemm_kernel {
 extern const gemm_kernel gemm_fma_f32_kernels[], gemm_fma_f64_kernels[];
 extern const gemm_kernel gemm_ampere_f64_kernels[], gemm_hopper_f64_kernels[];
 /* By precision; they compete with every list. */
-extern const gemm_kernel gemm_thin_kernels[2][4];
+extern const gemm_kernel *const gemm_thin_kernels[2];
 
 /* Whether every row of A, B and C starts and ends on a 16-byte boundary. In f32, A is copied by
  * elements anyway and does not count. */
