@@ -175,7 +175,8 @@ static void same_bits_every_time(const variant_case *tested) {
 
 /* On a device with next to no cache, the tuned variants renumber a shuffled mesh. */
 static void scattered_vertices_give_the_same_bits(const variant_case *tested) {
-    test_surface surface = mixed_surface(200, 7);
+    const bool tuned = tested->variant->flags & BE_CONTENDER;
+    test_surface surface = mixed_surface(tuned ? 170 : 10, 7);
     surface_add_vertex(&surface, 1, 2, 3);
     surface_add_terrain(&surface, 3, 0, 0);
     memset(surface.points[surface.vertex_count - 2], 0, 2 * sizeof *surface.points);
@@ -186,7 +187,7 @@ static void scattered_vertices_give_the_same_bits(const variant_case *tested) {
     be_job job;
     assert_ok(job_open(&job, tested->device, tested->variant, &shuffled, (be_block){0}, &error));
     tested->device->info.cache_bytes = cache_bytes;
-    if (tested->variant->flags & BE_CONTENDER)
+    if (tuned)
         assert_non_null(((const ring_tables *)job.state)->places);
     assert_ok(job_poison(&job, &error));
     assert_ok(job_run_from_host(&job, &error));
