@@ -12,6 +12,12 @@ extern const be_variant det_openmp_tuned;
 
 extern const be_variant det_blas;
 
+extern const be_variant det_opencl_plain;
+extern const be_variant det_opencl_tuned;
+
+extern const be_variant det_cuda_plain;
+extern const be_variant det_cuda_cusolver;
+
 C_END
 
 #endif

@@ -45,6 +45,13 @@ static const be_variant *const variants[] = {
 
     &det_blas,
 
+    &det_opencl_plain,
+    &det_opencl_tuned,
+
+#if HAVE_CUDA
+    &det_cuda_plain,
+    &det_cuda_cusolver,
+#endif
     NULL,
 };
 /* clang-format on */

@@ -1,0 +1,114 @@
+#include "devices/cuda/cusolver.h"
+
+#include <library_types.h>
+#include <stdlib.h>
+
+#include "core/module.h"
+
+typedef struct cusolverDnContext *handle;
+typedef struct cusolverDnParams *options;
+
+/* Of cusolverStatus_t. */
+typedef enum solver_code { SUCCESS = 0, NOT_INITIALIZED = 1, ALLOC_FAILED = 2 } solver_code;
+
+struct cusolver {
+    solver_code (*cusolverGetProperty)(libraryPropertyType type, int *value);
+    solver_code (*cusolverDnCreate)(handle *created);
+    solver_code (*cusolverDnDestroy)(handle);
+    solver_code (*cusolverDnSetStream)(handle, cudaStream_t stream);
+    solver_code (*cusolverDnCreateParams)(options *created);
+    solver_code (*cusolverDnDestroyParams)(options);
+    solver_code (*cusolverDnXgetrf_bufferSize)(handle, options, int64_t m, int64_t n,
+                                               cudaDataType type, const void *a, int64_t lda,
+                                               cudaDataType arithmetic, size_t *device_bytes,
+                                               size_t *host_bytes);
+    solver_code (*cusolverDnXgetrf)(handle, options, int64_t m, int64_t n, cudaDataType type,
+                                    void *a, int64_t lda, int64_t *pivots, cudaDataType arithmetic,
+                                    void *on_device, size_t device_bytes, void *on_host,
+                                    size_t host_bytes, int *info);
+    handle handle;
+    options options;
+};
+
+static be_status check(solver_code code, const char *doing, be_error *error) {
+    if (code == SUCCESS)
+        return BE_OK;
+    if (code == ALLOC_FAILED)
+        return BE_FAIL(error, BE_NO_MEMORY, "cuSOLVER ran out of memory while %s", doing);
+    return BE_FAIL(error, code == NOT_INITIALIZED ? BE_UNAVAILABLE : BE_FAILED,
+                   "cuSOLVER gave status %d while %s", (int)code, doing);
+}
+
+static void destroy(void *object) {
+    cusolver *library = object;
+    if (library->options)
+        library->cusolverDnDestroyParams(library->options);
+    if (library->handle)
+        library->cusolverDnDestroy(library->handle);
+    free(library);
+}
+
+static be_status start(cusolver *library, cudaStream_t stream, be_error *error) {
+    /* Those of CUDA 13 and of CUDA 12. */
+    static const char *const names[] = {"libcusolver.so.12", "libcusolver.so.11", NULL};
+    static const module_binding bindings[] = {
+        MODULE_BINDING(cusolver, cusolverGetProperty),
+        MODULE_BINDING(cusolver, cusolverDnCreate),
+        MODULE_BINDING(cusolver, cusolverDnDestroy),
+        MODULE_BINDING(cusolver, cusolverDnSetStream),
+        MODULE_BINDING(cusolver, cusolverDnCreateParams),
+        MODULE_BINDING(cusolver, cusolverDnDestroyParams),
+        MODULE_BINDING(cusolver, cusolverDnXgetrf_bufferSize),
+        MODULE_BINDING(cusolver, cusolverDnXgetrf),
+    };
+    module *loaded = NULL;
+    TRY(module_find(names, &loaded, error));
+    TRY(module_bind(loaded, bindings, COUNT_OF(bindings), library, error));
+    TRY(check(library->cusolverDnCreate(&library->handle), "starting", error));
+    TRY(check(library->cusolverDnSetStream(library->handle, stream), "starting", error));
+    return check(library->cusolverDnCreateParams(&library->options), "starting", error);
+}
+
+be_status cusolver_open(be_device *device, const cusolver **library, be_error *error) {
+    static const char key;
+    *library = device_attached(device, &key);
+    if (*library)
+        return BE_OK;
+    cusolver *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
+    const be_status status = start(opened, device->stream, error);
+    if (status != BE_OK) {
+        destroy(opened);
+        return status;
+    }
+    *library = opened;
+    return device_attach(device, (device_attachment){&key, opened, destroy}, error);
+}
+
+void cusolver_identify(const cusolver *library, be_facts *facts) {
+    int parts[3] = {0};
+    if (library->cusolverGetProperty(MAJOR_VERSION, &parts[0]) == SUCCESS &&
+        library->cusolverGetProperty(MINOR_VERSION, &parts[1]) == SUCCESS &&
+        library->cusolverGetProperty(PATCH_LEVEL, &parts[2]) == SUCCESS)
+        be_add_fact(facts, "version", "%d.%d.%d", parts[0], parts[1], parts[2]);
+}
+
+static cudaDataType type_of(const cusolver_lu *lu) {
+    return lu->precision == BE_F32 ? CUDA_R_32F : CUDA_R_64F;
+}
+
+be_status cusolver_getrf_sizes(const cusolver *library, cusolver_lu *lu, be_error *error) {
+    return check(library->cusolverDnXgetrf_bufferSize(library->handle, library->options, lu->n,
+                                                      lu->n, type_of(lu), NULL, lu->n, type_of(lu),
+                                                      &lu->scratch_bytes, &lu->host_scratch_bytes),
+                 "planning getrf", error);
+}
+
+be_status cusolver_getrf(const cusolver *library, const cusolver_lu *lu, be_error *error) {
+    return check(library->cusolverDnXgetrf(library->handle, library->options, lu->n, lu->n,
+                                           type_of(lu), lu->matrix, lu->n, lu->pivots, type_of(lu),
+                                           lu->scratch, lu->scratch_bytes, lu->host_scratch,
+                                           lu->host_scratch_bytes, lu->info),
+                 "running getrf", error);
+}
