@@ -49,6 +49,17 @@ const preset presets[] = {
                   {.workload = "los"}},
     },
     {
+        .name = "gauss",
+        .summary = "determinants: time against n for every variant, and the crossing",
+        .duration = "under 2 minutes",
+        .seconds = 115,
+        .case_seconds = 1,
+        .slowest_call = 4,
+        .starts = 1,
+        .whole_ladder = true,
+        .parts = {{.workload = "det", .precisions = "f64"}},
+    },
+    {
         .name = "torus",
         .summary = "curvature of four tori on every back end, with copies and thread scaling",
         .duration = "about 2 minutes",

@@ -28,6 +28,7 @@ const command *const commands[] = {
 
     &gemm_command,
     &curvature_command,
+    &det_command,
     &los_command,
     &viewshed_command,
     &julia_command,

@@ -21,6 +21,7 @@ extern const command delete_command;
 extern const command gemm_command;
 extern const command curvature_command;
 extern const command julia_command;
+extern const command det_command;
 extern const command los_command;
 extern const command viewshed_command;
 

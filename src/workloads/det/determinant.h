@@ -1,0 +1,38 @@
+/* The determinant of a user's matrix: scaled, factorised by any variant, and judged. */
+#ifndef WORKLOADS_DET_DETERMINANT_H
+#define WORKLOADS_DET_DETERMINANT_H
+
+#include "core/text.h"
+#include "workloads/det/det.h"
+
+/* n x n values in host memory, with n >= 1, whose rows are `stride` elements apart. */
+typedef struct det_matrix {
+    be_precision precision;
+    int64_t n, stride;
+    const void *values;
+} det_matrix;
+
+typedef struct det_method {
+    be_device *device;
+    const be_variant *variant;
+    be_block block; /* zero for the variant's default */
+    /* Of the arithmetic. Values are scaled before they are rounded to it, so all of them fit. */
+    be_precision precision;
+} det_method;
+
+typedef struct det_result {
+    det_value value;
+    double condition; /* estimated, of the scaled matrix; infinite after a zero pivot */
+    int digits;       /* how many significant decimal digits of the value to trust */
+    bool singular;    /* to working precision: 1 / condition is under epsilon */
+} det_result;
+
+/* Needs one more matrix of host memory. BE_BAD_INPUT gives the place of a value that is not
+ * finite, or says that the elimination overflowed. */
+be_status det_compute(const det_method *method, const det_matrix *matrix, det_result *result,
+                      be_error *error);
+
+/* As %.*g would print it, at any magnitude: "263", "5.8e+1841". Takes 1 to 17 digits. */
+short_text det_decimal(det_value value, int digits);
+
+#endif
