@@ -10,6 +10,7 @@ function(find_sources variable)
 endfunction()
 
 find_sources(sources core/*.c devices/*.c devices/*.cu workloads/*.c workloads/*.cu api/*.c)
+list(FILTER sources EXCLUDE REGEX "/api/public/[^/]*$")
 if(NOT HAVE_CUDA)
   list(FILTER sources EXCLUDE REGEX "\\.cu$|/cuda_[^/]*$|/devices/cuda/[^/]*$")
 endif()
@@ -63,3 +64,19 @@ endforeach()
 
 add_library(kernels STATIC ${sources})
 target_link_libraries(kernels PUBLIC settings PRIVATE warnings)
+
+# libbreakeven. The soname changes only with a break of the interface, so never. It stays loaded,
+# since the drivers that it loads do.
+find_sources(public api/public/*.c)
+add_library(library SHARED ${public})
+target_link_libraries(library PRIVATE kernels warnings)
+target_link_options(library PRIVATE LINKER:-z,nodelete
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map)
+set_target_properties(library PROPERTIES OUTPUT_NAME breakeven EXPORT_NAME breakeven
+  VERSION ${PROJECT_VERSION} SOVERSION 1)
+
+add_library(plugin INTERFACE)
+foreach(target library plugin)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()

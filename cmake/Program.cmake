@@ -25,4 +25,4 @@ target_link_libraries(breakeven PRIVATE tools warnings)
 
 # All that users get, without the tests.
 add_custom_target(programs)
-add_dependencies(programs breakeven)
+add_dependencies(programs breakeven library)

@@ -42,3 +42,21 @@ foreach(source IN LISTS tests)
     SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 test\\(s\\)\\.[^F]*$"
     ENVIRONMENT "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0")
 endforeach()
+
+target_link_libraries(api.library PRIVATE library)
+
+add_executable(agree package/agree.c)
+target_link_libraries(agree PRIVATE library m $<$<BOOL:${BREAKEVEN_SANITIZE}>:settings>)
+add_test(NAME api.agree COMMAND agree auto)
+
+# The examples are built here so that they are linted, and by the scripts against an installation.
+add_library(examples OBJECT ../examples/heat.c ../examples/multiply.c)
+target_link_libraries(examples PRIVATE settings)
+
+if(NOT BREAKEVEN_SANITIZE)
+  foreach(name packages clone neon)
+    add_test(NAME package.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh
+             ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties(package.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+  endforeach()
+endif()

@@ -29,13 +29,8 @@ static bool is_wanted(const knowledge *k, const result *x) {
     if (k->workload &&
         (strcmp(x->workload, k->workload) != 0 || x->precision != k->precision || x->input[0]))
         return false;
-    /* Options may be at their defaults only. */
-    const be_workload *built_in = workload_find(builtin_workloads, x->workload);
-    for (const be_option *o = built_in ? built_in->options : NULL; o && o->name; o++) {
-        const char *value = facts_find(&x->params, o->name);
-        if (value && !facts_same_value(value, o->value))
-            return false;
-    }
+    if (!result_has_usual_options(x))
+        return false;
     LIST_EACH (const result, newer, k->merged.results)
         if ((k->workload && !same_series(newer, x)) ||
             (same_problem(newer, x) && same_entrant(newer, x)))

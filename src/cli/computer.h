@@ -2,6 +2,7 @@
 #ifndef CLI_COMPUTER_H
 #define CLI_COMPUTER_H
 
+#include "api/context.h"
 #include "cli/arguments.h"
 #include "results/json.h"
 #include "results/record.h"
@@ -11,11 +12,10 @@
 extern const flag computer_flags[];
 
 typedef struct computer {
-    be_device *device;
-    const be_variant *variant;
-    char variant_name[NAME_BYTES]; /* a library's own on BE_BLAS */
+    be_context context;
+    const be_workload *workload;
+    method method;
     be_precision precision;
-    be_block block; /* from the profile; zero for the variant's default */
     double seconds; /* of computer_run */
 } computer;
 
@@ -29,6 +29,9 @@ be_status computer_precision(const arguments *given, const be_workload *workload
 be_status computer_open(const arguments *given, const be_workload *workload,
                         const be_problem *problem, computer *c, be_error *error);
 void computer_close(computer *c);
+
+/* See context_falls_back. */
+bool computer_falls_back(computer *c, be_status status);
 
 /* job_compute, timed. */
 be_status computer_run(computer *c, const be_problem *problem, be_error *error);

@@ -150,7 +150,7 @@ static be_status measure(const arguments *given, holdings *held, be_error *error
     TRY(computer_open(given, &curvature_workload, &problem, &held->computer, error));
     TRY(computer_run(&held->computer, &problem, error));
 
-    const be_device *device = held->computer.device;
+    const be_device *device = held->computer.method.device;
     const int threads =
         backend_on_host(device->backend) ? device->threads : cpu_topology_get()->info.usable_cores;
     const curvature_field field = finish_columns(held, problem.precision);

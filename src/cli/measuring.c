@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "bench/learn.h"
 #include "cli/stored.h"
 #include "core/clock.h"
 #include "report/numbers.h"
@@ -111,6 +112,9 @@ be_status measuring_run(const arguments *given, const run_options *options, reco
     if (view.announced)
         save(&view, true);
     history_close(view.history);
+    be_error unlearned;
+    if (view.announced && view.saving && profile_learn(r, &unlearned) != BE_OK)
+        print_warning("%s", unlearned.message);
     return status;
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "results/document.h"
+#include "workloads/list.h"
 
 const char *const result_status_names[] = {"ok", "wrong", "failed", "skipped", NULL};
 const char *const severity_names[] = {"info", "warning", "error", NULL};
@@ -38,7 +39,8 @@ void result_summarise(result *r) {
     s->overlap = saved < 0 ? 0 : saved;
 }
 
-bool facts_same_value(const char *a, const char *b) {
+/* "1e4" and "10000" are one value, which JSON may spell either way. */
+static bool facts_same_value(const char *a, const char *b) {
     if (strcmp(a, b) == 0)
         return true;
     char *a_end = NULL;
@@ -53,6 +55,16 @@ bool facts_equal(const be_facts *a, const be_facts *b) {
     for (int i = 0; i < a->count; i++) {
         const char *other = facts_find(b, a->items[i].name);
         if (!other || !facts_same_value(a->items[i].value, other))
+            return false;
+    }
+    return true;
+}
+
+bool result_has_usual_options(const result *r) {
+    const be_workload *built_in = workload_find(builtin_workloads, r->workload);
+    for (const be_option *o = built_in ? built_in->options : NULL; o && o->name; o++) {
+        const char *value = facts_find(&r->params, o->name);
+        if (value && !facts_same_value(value, o->value))
             return false;
     }
     return true;

@@ -161,9 +161,11 @@ static inline const result *record_any_result(const record *r, size_t i) {
 /* Sets the intervals, the rate and `noisy` from the samples. Only a right result keeps any. */
 void result_summarise(result *r);
 
-/* "1e4" and "10000" are one value, which JSON may spell either way. */
-bool facts_same_value(const char *a, const char *b);
+
 bool facts_equal(const be_facts *a, const be_facts *b);
+
+/* False if an option of a built-in workload was not at its default. */
+bool result_has_usual_options(const result *r);
 
 /* The same workload, revision, params and precision. */
 bool same_series(const result *a, const result *b);

@@ -1,0 +1,12 @@
+# Script: writes the man page OUTPUT from TEMPLATE and from the help that PROGRAM prints.
+execute_process(COMMAND ${PROGRAM} --help OUTPUT_VARIABLE overview COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "\n  [a-z]+ " names "${overview}")
+set(COMMANDS "")
+foreach(name IN LISTS names)
+  string(STRIP "${name}" name)
+  execute_process(COMMAND ${PROGRAM} ${name} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "\\" "\\e" help "${help}")
+  string(REPLACE "-" "\\-" help "${help}")
+  string(APPEND COMMANDS ".SS ${name}\n.nf\n${help}.fi\n")
+endforeach()
+configure_file(${TEMPLATE} ${OUTPUT} @ONLY)

@@ -1,0 +1,25 @@
+# A project of its own, built against the installed package:
+#   cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build-examples
+cmake_minimum_required(VERSION 3.22)
+project(breakeven_examples LANGUAGES C)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(breakeven 1 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_executable(multiply multiply.c)
+target_link_libraries(multiply PRIVATE breakeven::breakeven)
+
+# A plug-in needs only the header.
+add_library(heat MODULE heat.c)
+target_link_libraries(heat PRIVATE breakeven::plugin OpenMP::OpenMP_C)
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+  target_sources(heat PRIVATE heat.cu)
+  target_compile_definitions(heat PRIVATE WITH_CUDA)
+endif()

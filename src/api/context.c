@@ -1,0 +1,182 @@
+#include "api/context.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "api/speeds.h"
+#include "core/text.h"
+#include "workloads/job.h"
+
+be_status context_begin(be_context *context, const be_options *options, be_error *error) {
+    *context = (be_context){0};
+    TRY(wish_read(options, &context->wish, error));
+    if (options->use_profile)
+        profile_load(&context->profile);
+    return BE_OK;
+}
+
+void context_end(be_context *context) {
+    while (context->device_count > 0)
+        device_close(context->devices[--context->device_count].device);
+    profile_free(&context->profile);
+}
+
+static const struct context_device *find_device(const be_context *context, be_backend backend, int index) {
+    for (int i = 0; i < context->device_count; i++)
+        if (context->devices[i].backend == backend && context->devices[i].index == index)
+            return &context->devices[i];
+    return NULL;
+}
+
+/* A failure is remembered, so that `auto` does not try again at every call. */
+static be_status open_device(be_context *context, const device_address *address, be_device **device,
+                             be_error *error) {
+    const struct context_device *known = find_device(context, address->backend, address->index);
+    *device = known ? known->device : NULL;
+    if (*device)
+        return BE_OK;
+    const int slot = known ? (int)(known - context->devices) : context->device_count;
+    if (slot == MOST_OPEN_DEVICES)
+        return BE_FAIL(error, BE_UNAVAILABLE, "a context can open %d devices", MOST_OPEN_DEVICES);
+    const be_status status = device_open(address, device, error);
+    if (status == BE_UNAVAILABLE)
+        error_prefix(error, "%s cannot run here", backend_names[address->backend]);
+    context->devices[slot] = (struct context_device){address->backend, address->index, *device};
+    context->device_count += !known;
+    return status;
+}
+
+be_status context_start_named(be_context *context, be_error *error) {
+    const wish *w = &context->wish;
+    be_device *device = NULL;
+    if (!w->has_backend || w->backend == BE_BLAS)
+        return BE_OK;
+    return open_device(context, &(device_address){w->backend, w->index, w->threads, NULL}, &device, error);
+}
+
+static bool was_used(const be_context *context, const be_variant *variant) {
+    for (int i = 0; i < context->used_count; i++)
+        if (context->used[i] == variant)
+            return true;
+    return false;
+}
+
+static be_status adopt(be_context *context, const be_workload *workload, be_precision precision,
+                       const pick *p, const char *why, method *m, be_error *error) {
+    *m = (method){.variant = p->variant, .name = p->name};
+    TRY(open_device(context, &p->address, &m->device, error));
+    const device_info *info = &m->device->info;
+    if (p->variant->block.width > 0)
+        m->block = profile_shape(&context->profile, &(shape_key){info, workload->name, p->variant->backend, p->name, precision});
+    if (!was_used(context, p->variant) && context->used_count < MOST_USED_VARIANTS)
+        context->used[context->used_count++] = p->variant;
+    TEXT_SET(context->choice, "%s/%s on %s: %s", backend_names[p->variant->backend], p->name, info->id, why);
+    return BE_OK;
+}
+
+static be_status adopt_wish(be_context *context, const be_workload *workload, be_precision precision,
+                            const char *why, method *m, be_error *error) {
+    pick p;
+    TRY(wish_pick(&context->wish, workload, precision, &p, error));
+    return adopt(context, workload, precision, &p, why, m, error);
+}
+
+static double call_seconds(const candidate *c, usage how) {
+    return how == USED_RESIDENT ? c->at.resident : c->at.total + (how == USED_ONCE ? c->at.setup : 0);
+}
+
+/* Infinite for a device that cannot be had. Data that is to stay means many calls to come. */
+static double unpaid_seconds(const be_context *context, const candidate *c, usage how) {
+    const struct context_device *known = find_device(context, c->backend, c->index);
+    if (known && !known->device)
+        return INFINITY;
+    if (how != USED_ONCE || backend_on_host(c->backend))
+        return 0;
+    return (known ? 0 : c->context) + (was_used(context, c->variant) ? 0 : c->first_use);
+}
+
+/* As with renting skis: a start-up is paid once the savings forgone without it would have covered
+ * it, which never costs more than twice what foresight would. */
+static const candidate *best_candidate(be_context *context, const candidates *all, usage how,
+                                       const candidate **cpu) {
+    const candidate *best = *cpu = &all->items[0];
+    double least = INFINITY;
+    double least_once_started = INFINITY;
+    for (const candidate *c = all->items; c < all->items + all->count; c++) {
+        const double unpaid = unpaid_seconds(context, c, how);
+        const double seconds = call_seconds(c, how) + fmax(unpaid - context->forgone, 0);
+        if (seconds < least) {
+            least = seconds;
+            best = c;
+        }
+        if (isfinite(unpaid))
+            least_once_started = fmin(least_once_started, call_seconds(c, how));
+        if (backend_on_host(c->backend) && call_seconds(c, how) < call_seconds(*cpu, how))
+            *cpu = c;
+    }
+    const bool starts = unpaid_seconds(context, best, how) > 0;
+    context->forgone = starts ? 0 : context->forgone + call_seconds(best, how) - least_once_started;
+    return best;
+}
+
+static void explain(const be_context *context, const candidates *all, const candidate *best,
+                    const candidate *cpu, usage how, char *why, size_t capacity) {
+    const char *basis = all->measured ? "this machine's profile" : "built-in thresholds";
+    if (best == cpu)
+        text_format(why, capacity, "by %s, no GPU would end sooner%s", basis, how == USED_ONCE ? " with its copies and start-up" : "");
+    else
+        text_format(why, capacity, "by %s, %.0f us against %.0f us on the CPU", basis,
+                    1e6 * (call_seconds(best, how) + unpaid_seconds(context, best, how)), 1e6 * call_seconds(cpu, how));
+}
+
+be_status context_choose(be_context *context, const be_workload *workload,
+                         const be_problem *problem, usage how, method *m, be_error *error) {
+    const be_precision precision = problem->precision;
+    if (!context->wish.automatic)
+        return adopt_wish(context, workload, precision, "as asked", m, error);
+    const candidates all = speeds_foresee(&context->profile, workload, problem, context->wish.threads);
+    const candidate *cpu = NULL;
+    const candidate *best = best_candidate(context, &all, how, &cpu);
+    char why[192];
+    explain(context, &all, best, cpu, how, why, sizeof why);
+    const pick p = {best->variant, best->variant->name, {best->backend, best->index, context->wish.threads, NULL}, ""};
+    const be_status status = adopt(context, workload, precision, &p, why, m, error);
+    if (backend_on_host(best->backend))
+        return status;
+    if (status != BE_OK)
+        TEXT_SET(why, "%s", error->message);
+    else if (m->device->info.kind == DEVICE_CPU)
+        TEXT_SET(why, "the GPU of the profile is gone");
+    else if (problem_device_bytes(problem) > (double)m->device->info.memory_bytes)
+        TEXT_SET(why, "the data does not fit %s", m->device->info.id);
+    else
+        return BE_OK;
+    return adopt_wish(context, workload, precision, why, m, error);
+}
+
+bool context_falls_back(be_context *context, const be_workload *workload, be_precision precision,
+                        be_status status, method *m) {
+    if (!context->wish.automatic || backend_on_host(m->device->backend) ||
+        (status != BE_NO_MEMORY && status != BE_UNAVAILABLE))
+        return false;
+    char why[96];
+    TEXT_SET(why, "%s %s", status == BE_NO_MEMORY ? "the data does not fit" : "it cannot run on", m->device->info.id);
+    device_trim(m->device);
+    method on_cpu;
+    be_error second;
+    if (adopt_wish(context, workload, precision, why, &on_cpu, &second) != BE_OK)
+        return false;
+    *m = on_cpu;
+    return true;
+}
+
+be_status context_compute(be_context *context, const be_workload *workload,
+                          const be_problem *problem, be_error *error) {
+    method m;
+    TRY(context_choose(context, workload, problem, USED_ONCE, &m, error));
+    be_status status = BE_OK;
+    do
+        status = job_compute(m.device, m.variant, problem, m.block, error);
+    while (context_falls_back(context, workload, problem->precision, status, &m));
+    return status;
+}

@@ -1,0 +1,108 @@
+/* The functions that go from the caller's arrays to the caller's arrays. */
+#include "api/public/checks.h"
+#include "workloads/det/determinant.h"
+#include "workloads/gemm/gemm.h"
+#include "workloads/julia/julia.h"
+
+#include "workloads/los/los.h"
+#include "workloads/viewshed/viewshed.h"
+
+static be_status compute(be_context *context, const be_workload *workload, const be_problem *problem, be_error *error) {
+    TRY(require_apart(problem, error));
+    return context_compute(context, workload, problem, error);
+}
+
+be_status be_gemm(be_context *context, be_precision precision, int64_t m, int64_t n, int64_t k,
+                  const void *a, const void *b, void *c, be_error *error) {
+    ALLOW_NULL_ERROR;
+    REQUIRE_GIVEN(context);
+    REQUIRE_GIVEN(a);
+    REQUIRE_GIVEN(b);
+    REQUIRE_GIVEN(c);
+    TRY(require_shape(precision, m, k, error));
+    TRY(require_shape(precision, k, n, error));
+    TRY(require_shape(precision, m, n, error));
+    be_problem problem = {.precision = precision};
+    gemm_shape shape = {.m = m, .n = n, .k = k};
+    gemm_define(&problem, &shape);
+    problem.arrays[GEMM_A].input = as_input(a);
+    problem.arrays[GEMM_B].input = as_input(b);
+    problem.arrays[GEMM_C].output = c;
+    return compute(context, &gemm_workload, &problem, error);
+}
+
+be_status be_det(be_context *context, be_precision precision, int64_t n, const void *a,
+                 be_determinant *determinant, be_error *error) {
+    ALLOW_NULL_ERROR;
+    REQUIRE_GIVEN(context);
+    REQUIRE_GIVEN(a);
+    REQUIRE_GIVEN(determinant);
+    TRY(require_shape(precision, n, n, error));
+    be_problem problem = {.precision = precision};
+    det_shape shape = {.n = n};
+    det_define(&problem, &shape);
+    method m;
+    TRY(context_choose(context, &det_workload, &problem, USED_ONCE, &m, error));
+    det_result found;
+    be_status status = BE_OK;
+    do
+        status = det_compute(&(det_method){m.device, m.variant, m.block, precision},
+                             &(det_matrix){precision, n, n, a}, &found, error);
+    while (context_falls_back(context, &det_workload, precision, status, &m));
+    TRY(status);
+    *determinant = (be_determinant){det_sign(found.value), found.singular, det_log_abs(found.value), found.condition};
+    return BE_OK;
+}
+
+be_status be_julia(be_context *context, be_precision precision, int64_t width, int64_t height,
+                   const be_julia_options *options, int32_t *counts, be_error *error) {
+    ALLOW_NULL_ERROR;
+    REQUIRE_GIVEN(context);
+    REQUIRE_GIVEN(options);
+    REQUIRE_GIVEN(counts);
+    TRY(require_shape(precision, height, width, error));
+    be_julia_options o = {0};
+    TRY(read_options(options, &o, sizeof o, error));
+    if (o.x_min == 0 && o.x_max == 0 && o.y_min == 0 && o.y_max == 0)
+o = (be_julia_options){o.size, o.c_real, o.c_imaginary, o.iterations, -2.4, 2.4, -1.5, 1.5};
+julia_shape shape = {width, height, o.iterations ? o.iterations : 200, o.c_real, o.c_imaginary, o.x_min, o.x_max, o.y_min, o.y_max};
+    be_problem problem = {.precision = precision};
+    TRY(julia_define(&problem, &shape, error));
+    problem.arrays[JULIA_COUNTS].output = counts;
+    return compute(context, &julia_workload, &problem, error);
+}
+
+be_status be_los(be_context *context, int64_t profiles, int64_t length, const float *heights,
+                 double eye_height, uint8_t *mask, be_error *error) {
+    ALLOW_NULL_ERROR;
+    REQUIRE_GIVEN(context);
+    REQUIRE_GIVEN(heights);
+    REQUIRE_GIVEN(mask);
+    TRY(require_shape(BE_F32, profiles, length, error));
+    be_problem problem = {.precision = BE_F32};
+    los_shape shape = {profiles * length, length, eye_height};
+    TRY(los_define(&problem, &shape, error));
+    problem.arrays[LOS_HEIGHTS].input = as_input(heights);
+    problem.arrays[LOS_MASK].output = mask;
+    return compute(context, &los_workload, &problem, error);
+}
+
+be_status be_viewshed(be_context *context, be_precision precision, int64_t rows, int64_t columns,
+                      const void *heights, const be_viewshed_options *options, uint8_t *mask,
+                      be_error *error) {
+    ALLOW_NULL_ERROR;
+    REQUIRE_GIVEN(context);
+    REQUIRE_GIVEN(heights);
+    REQUIRE_GIVEN(options);
+    REQUIRE_GIVEN(mask);
+    TRY(require_shape(precision, rows, columns, error));
+    be_viewshed_options o = {0};
+    TRY(read_options(options, &o, sizeof o, error));
+    be_problem problem = {.precision = precision};
+    viewshed_shape shape = {rows, columns, o.observer_row, o.observer_column, o.eye_height, o.target_height};
+    TRY(viewshed_define(&problem, &shape, error));
+    problem.arrays[VIEWSHED_HEIGHTS].input = as_input(heights);
+    problem.arrays[VIEWSHED_MASK].output = mask;
+    TRY(viewshed_require_ground(&problem, error));
+    return compute(context, &viewshed_workload, &problem, error);
+}

@@ -1,0 +1,37 @@
+#include <stdlib.h>
+
+#include "api/public/checks.h"
+
+const char *be_version(void) {
+    return BREAKEVEN_VERSION;
+}
+
+be_status be_open(const be_options *options, be_context **context, be_error *error) {
+    ALLOW_NULL_ERROR;
+    REQUIRE_GIVEN(context);
+    *context = NULL;
+    be_options ours = {0};
+    if (options)
+        TRY(read_options(options, &ours, sizeof ours, error));
+    be_context *opened = malloc(sizeof *opened);
+    if (!opened)
+        return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
+    be_status status = context_begin(opened, &ours, error);
+    if (status == BE_OK)
+        status = context_start_named(opened, error);
+    if (status == BE_OK)
+        *context = opened;
+    else
+        be_close(opened);
+    return status;
+}
+
+void be_close(be_context *context) {
+    if (context)
+        context_end(context);
+    free(context);
+}
+
+const char *be_last_choice(const be_context *context) {
+    return context ? context->choice : "";
+}

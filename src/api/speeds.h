@@ -1,0 +1,49 @@
+/* How long a problem will take each way: from the profile where it knows, else from a model. */
+#ifndef API_SPEEDS_H
+#define API_SPEEDS_H
+
+#include "api/profile.h"
+
+typedef struct speed_point {
+    double work; /* as the workload's `describe` gives it */
+    double total, resident, setup;
+} speed_point;
+
+enum { MOST_SPEED_POINTS = 48, MOST_CANDIDATES = 32 };
+
+/* One variant on one device. */
+typedef struct speed_curve {
+    be_backend backend;
+    int index;
+    const be_variant *variant;
+    double context, first_use;
+    int count;
+    speed_point points[MOST_SPEED_POINTS]; /* by ascending work */
+} speed_curve;
+
+/* Adds the curve's points to those that the profile has for this machine. */
+be_status speeds_store(profile *p, const be_workload *workload, be_precision precision,
+                       const speed_curve *measured, be_error *error);
+
+typedef struct candidate {
+    be_backend backend;
+    int index;
+    const be_variant *variant;
+    double context, first_use;
+    speed_point at; /* for the problem */
+} candidate;
+
+typedef struct candidates {
+    bool measured; /* else modelled */
+    int count;     /* the first is on the CPU */
+    candidate items[MOST_CANDIDATES];
+} candidates;
+
+/* `threads` is 0 for all cores. */
+candidates speeds_foresee(const profile *p, const be_workload *workload, const be_problem *problem,
+                          int threads);
+
+/* The bytes of the arrays that a device has to hold. */
+double problem_device_bytes(const be_problem *problem);
+
+#endif

@@ -1,0 +1,62 @@
+#include "bench/learn.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/speeds.h"
+#include "workloads/list.h"
+
+static bool is_usable(const record *r, const result *x) {
+    const device_info *device = system_device(&r->system, x->device);
+    if (!device || x->status != RESULT_OK || x->probe || !x->contender || x->input[0] ||
+        !result_has_usual_options(x))
+        return false;
+    if (backend_on_host(x->backend))
+        return x->backend == BE_OPENMP && x->threads == device->usable_cores;
+    return device->kind != DEVICE_CPU;
+}
+
+/* A caller knows only the estimate of the work that comes before computing. */
+static double estimated_work(const be_workload *workload, const result *x) {
+    const be_request request = workload_request(workload, x->precision, x->size);
+    be_problem problem = {.precision = x->precision, .size = x->size, .shape = calloc(1, workload->shape_bytes + 1)};
+    be_error ignored;
+    const bool described = problem.shape && workload->describe(&request, &problem, &ignored) == BE_OK;
+    free(problem.shape);
+    return described ? problem.work : x->work;
+}
+
+/* What a variant's first use cost, and a context, is the same in all of its results. */
+static be_status learn_result(profile *p, const result *x, be_error *error) {
+    const be_workload *workload = workload_find(builtin_workloads, x->workload);
+    const char *number = strchr(x->device, ':');
+    if (!workload)
+        return BE_OK;
+    const speed_curve one = {
+        .backend = x->backend,
+        .index = number ? (int)strtol(number + 1, NULL, 10) : 0,
+        .variant = workload_variant(workload, x->backend, x->variant),
+        .context = fmax(x->startup.context, 0),
+        .first_use = fmax(x->startup.first_use, 0),
+        .count = 1,
+        .points = {{estimated_work(workload, x), x->total.median, x->resident.median, fmax(x->startup.setup, 0)}},
+    };
+    return speeds_store(p, workload, x->precision, &one, error);
+}
+
+be_status profile_learn(const record *r, be_error *error) {
+    profile p;
+    profile_load(&p);
+    be_status status = BE_OK;
+    bool learned = false;
+    LIST_EACH(const result, x, r->results)
+        if (status == BE_OK && is_usable(r, x)) {
+            status = learn_result(&p, x, error);
+            learned = true;
+        }
+    if (status == BE_OK && learned)
+        status = profile_save(&p, error);
+    profile_free(&p);
+    return status;
+}

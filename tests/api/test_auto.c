@@ -1,0 +1,112 @@
+/* How `auto` chooses, by a made-up profile. OpenCL stands for the GPU where choices are only
+ * foreseen; one that is carried out finds that the profile's GPU is not there. */
+#include "api/context.h"
+#include "api/speeds.h"
+#include "bench/learn.h"
+#include "core/text.h"
+#include "devices/cpu/topology.h"
+#include "support/program.h"
+#include "support/records.h"
+#include "workloads/gemm/gemm.h"
+
+/* The CPU takes (n / 1000)^3 * 0.1 s. The GPU, number 7, takes a hundredth of that and 10 ms of
+ * copies, and 0.25 s to start. */
+static void learn_made_up_machine(void) {
+    record r = made_up_record();
+    TEXT_SET(r.system.devices.items[1].id, "opencl:7");
+    for (int64_t n = 250; n <= 2000; n *= 2) {
+        const double seconds = 0.1 * pow((double)n / 1000, 3);
+        made_up_result(&r, BE_OPENMP, "tuned", n, seconds, seconds, 0);
+        made_up_result(&r, BE_OPENMP, "tuned", n, 1e-6, 1e-6, 0)->threads = 3;
+        TEXT_SET(made_up_result(&r, BE_OPENCL, "tuned", n, seconds / 100, seconds / 100 + 0.01, 0)->device, "opencl:7");
+    }
+    assert_ok(profile_learn(&r, &error));
+    record_free(&r);
+}
+
+static be_problem square(int64_t n, gemm_shape *shape) {
+    be_problem problem = {.precision = BE_F32};
+    *shape = (gemm_shape){.m = n, .n = n, .k = n};
+    gemm_define(&problem, shape);
+    return problem;
+}
+
+static void the_profile_gives_times_between_and_beyond_its_sizes(void **state) {
+    learn_made_up_machine();
+    profile p;
+    gemm_shape shape;
+    profile_load(&p);
+    for (int64_t n = 700; n < 4000; n += 2300) {
+        const be_problem problem = square(n, &shape);
+        const candidates all = speeds_foresee(&p, &gemm_workload, &problem, 0);
+        assert_true(all.measured);
+        assert_int_equal(all.count, 2);
+        assert_near(all.items[0].at.total, 0.1 * pow((double)n / 1000, 3), 1e-5);
+        assert_near(all.items[1].at.resident, 0.001 * pow((double)n / 1000, 3), 1e-6);
+        assert_near(all.items[1].context, 0.25, 1e-9);
+    }
+    profile_free(&p);
+}
+
+/* The number of the first of such calls that tries the GPU, or 0. */
+static int first_call_on_gpu(int64_t n, usage how, bool use_profile) {
+    be_context context;
+    gemm_shape shape;
+    const be_problem problem = square(n, &shape);
+    assert_ok(context_begin(&context, &(be_options){.use_profile = use_profile}, &error));
+    int first = 0;
+    for (int call = 1; call <= 20; call++) {
+        method m;
+        assert_ok(context_choose(&context, &gemm_workload, &problem, how, &m, &error));
+        if (strstr(context.choice, "opencl cannot run here")) {
+            assert_int_equal(first, 0);
+            assert_int_equal(m.variant->backend, BE_OPENMP);
+            first = call;
+        }
+    }
+    context_end(&context);
+    return first;
+}
+
+static void start_up_counts_until_savings_would_have_paid_it(void **state) {
+    learn_made_up_machine();
+    assert_int_equal(first_call_on_gpu(300, USED_ONCE, true), 0);
+    assert_int_equal(first_call_on_gpu(1000, USED_ONCE, true), 3);
+    assert_int_equal(first_call_on_gpu(2000, USED_ONCE, true), 1);
+    assert_int_equal(first_call_on_gpu(300, USED_OFTEN, true), 0);
+    assert_int_equal(first_call_on_gpu(300, USED_RESIDENT, true), 1);
+    assert_int_equal(first_call_on_gpu(2000, USED_ONCE, false), 0);
+}
+
+static void a_gpu_without_room_gives_way_to_the_cpu(void **state) {
+    be_context context;
+    be_device gpu = {.backend = BE_CUDA, .info.id = "cuda:0"};
+    method m = {.device = &gpu};
+    assert_ok(context_begin(&context, &(be_options){0}, &error));
+    assert_false(context_falls_back(&context, &gemm_workload, BE_F32, BE_BAD_INPUT, &m));
+    assert_true(context_falls_back(&context, &gemm_workload, BE_F32, BE_NO_MEMORY, &m));
+    assert_string_equal(context.choice, "openmp/tuned on cpu: the data does not fit cuda:0");
+    assert_false(context_falls_back(&context, &gemm_workload, BE_F32, BE_NO_MEMORY, &m));
+    context_end(&context);
+}
+
+static void a_damaged_profile_is_passed_over(void **state) {
+    char line[512];
+    const device_info *cpu = &cpu_topology_get()->info;
+    TEXT_SET(line, "nonsense\ntimes | %s x %d | gemm f64 | openmp/tuned 0 = 1 x\n", cpu->name, cpu->usable_cores);
+    write_text("history.db.profile", line);
+    write_text("a.csv", "2\n");
+    assert_contains(text_at(BREAKEVEN_OK("gemm", "a.csv", "a.csv", "-o", "c.csv", "--json").json, "chosen"), "built-in");
+    BREAKEVEN_OK("run", "gemm", "--size", "16", "--variant", "openmp/tuned", "--precision", "f64", "--preset", "quick");
+    assert_contains(text_at(BREAKEVEN_OK("gemm", "a.csv", "a.csv", "-o", "c.csv", "--json").json, "chosen"), "profile");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        program_test(the_profile_gives_times_between_and_beyond_its_sizes),
+        program_test(start_up_counts_until_savings_would_have_paid_it),
+        program_test(a_gpu_without_room_gives_way_to_the_cpu),
+        program_test(a_damaged_profile_is_passed_over),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,39 @@
+#include "support/program.h"
+
+static program_output run_with(const char *fault) {
+    setenv("FAULT", fault, 1);
+    return BREAKEVEN("run", "--plugin", built_path("bad_plugin.so"), "--preset", "quick", "--json");
+}
+
+static void a_sound_plugin_runs_alone(void **state) {
+    json_t *run = expect_status(0, run_with("none")).json;
+    assert_int_equal(json_array_size(json_at(run, "results")), 1);
+    assert_string_equal(text_at(run, "results.0.workload"), "mine");
+    assert_contains(BREAKEVEN_OK("show", "latest").out, "serial/plain");
+    assert_contains(BREAKEVEN_OK("list", "--plugin", built_path("bad_plugin.so")).out, "mine");
+}
+
+static void one_that_cannot_be_used_is_refused(void **state) {
+    expect_refusal("version 2", run_with("version"));
+    expect_refusal("crashed", run_with("load"));
+    expect_refusal("gemm already", run_with("name"));
+    expect_refusal("no `run`", run_with("table"));
+    expect_refusal("be_plugin_workload", BREAKEVEN("run", "--plugin", built_path("faulty_blas.so")));
+    expect_refusal("No such file", BREAKEVEN("run", "--plugin", "absent.so"));
+}
+
+static void a_fault_at_work_becomes_a_row(void **state) {
+    const char *const faults[] = {"describe", "generate", "run"};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        assert_contains(text_at(expect_status(1, run_with(faults[i])).json, "results.0.reason"), "crashed");
+    assert_string_equal(text_at(expect_status(1, run_with("answer")).json, "results.0.status"), "wrong");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        program_test(a_sound_plugin_runs_alone),
+        program_test(one_that_cannot_be_used_is_refused),
+        program_test(a_fault_at_work_becomes_a_row),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
