@@ -60,7 +60,8 @@ static be_status check(const be_job *job, be_check *result, be_error *error) {
 /* ---- The variants ---- */
 
 static be_status prepare(be_job *job, be_error *error) {
-    return job->services->allocate(job, job->problem->arrays[AFTER].bytes, NULL, &job->state, error);
+    return job->services->allocate(job, job->problem->arrays[AFTER].bytes, NULL, &job->state,
+                                   error);
 }
 
 static be_status run_on_cpu(be_job *job, be_error *error) {
@@ -94,10 +95,12 @@ static const char source[] =
 static be_status run_on_opencl(be_job *job, be_error *error) {
     const plate *p = job->problem->shape;
     be_launch launch = {.items = {(size_t)p->side, (size_t)p->side}, job->block, 3};
-    be_status status = job->services->opencl_kernel(job, source, NULL, "heat", &launch.kernel, error);
+    be_status status =
+        job->services->opencl_kernel(job, source, NULL, "heat", &launch.kernel, error);
     for (int step = 0; step < p->steps && status == BE_OK; step++) {
         void *grids[] = {grid_after(job, step), grid_after(job, step + 1)};
-        launch.arguments = (be_argument[]){{sizeof(int), &p->side}, {sizeof(void *), &grids[0]}, {sizeof(void *), &grids[1]}};
+        launch.arguments = (be_argument[]){
+            {sizeof(int), &p->side}, {sizeof(void *), &grids[0]}, {sizeof(void *), &grids[1]}};
         status = job->services->opencl_launch(job, &launch, error);
     }
     return status;
@@ -106,7 +109,9 @@ static be_status run_on_opencl(be_job *job, be_error *error) {
 /* ---- The tables ---- */
 
 #define VARIANT(backend, ...)                                                                      \
-    &(const be_variant) { backend, "plain", "one step at a time", __FILE__, .prepare = prepare, __VA_ARGS__ }
+    &(const be_variant) {                                                                          \
+        backend, "plain", "one step at a time", __FILE__, .prepare = prepare, __VA_ARGS__          \
+    }
 
 static const be_variant *const variants[] = {
     VARIANT(BE_SERIAL, .run = run_on_cpu, .flags = BE_CONTENDER),

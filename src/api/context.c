@@ -21,7 +21,8 @@ void context_end(be_context *context) {
     profile_free(&context->profile);
 }
 
-static const struct context_device *find_device(const be_context *context, be_backend backend, int index) {
+static const struct context_device *find_device(const be_context *context, be_backend backend,
+                                                int index) {
     for (int i = 0; i < context->device_count; i++)
         if (context->devices[i].backend == backend && context->devices[i].index == index)
             return &context->devices[i];
@@ -51,7 +52,8 @@ be_status context_start_named(be_context *context, be_error *error) {
     be_device *device = NULL;
     if (!w->has_backend || w->backend == BE_BLAS)
         return BE_OK;
-    return open_device(context, &(device_address){w->backend, w->index, w->threads, NULL}, &device, error);
+    return open_device(context, &(device_address){w->backend, w->index, w->threads, NULL}, &device,
+                       error);
 }
 
 static bool was_used(const be_context *context, const be_variant *variant) {
@@ -67,22 +69,26 @@ static be_status adopt(be_context *context, const be_workload *workload, be_prec
     TRY(open_device(context, &p->address, &m->device, error));
     const device_info *info = &m->device->info;
     if (p->variant->block.width > 0)
-        m->block = profile_shape(&context->profile, &(shape_key){info, workload->name, p->variant->backend, p->name, precision});
+        m->block =
+            profile_shape(&context->profile, &(shape_key){info, workload->name, p->variant->backend,
+                                                          p->name, precision});
     if (!was_used(context, p->variant) && context->used_count < MOST_USED_VARIANTS)
         context->used[context->used_count++] = p->variant;
-    TEXT_SET(context->choice, "%s/%s on %s: %s", backend_names[p->variant->backend], p->name, info->id, why);
+    TEXT_SET(context->choice, "%s/%s on %s: %s", backend_names[p->variant->backend], p->name,
+             info->id, why);
     return BE_OK;
 }
 
-static be_status adopt_wish(be_context *context, const be_workload *workload, be_precision precision,
-                            const char *why, method *m, be_error *error) {
+static be_status adopt_wish(be_context *context, const be_workload *workload,
+                            be_precision precision, const char *why, method *m, be_error *error) {
     pick p;
     TRY(wish_pick(&context->wish, workload, precision, &p, error));
     return adopt(context, workload, precision, &p, why, m, error);
 }
 
 static double call_seconds(const candidate *c, usage how) {
-    return how == USED_RESIDENT ? c->at.resident : c->at.total + (how == USED_ONCE ? c->at.setup : 0);
+    return how == USED_RESIDENT ? c->at.resident
+                                : c->at.total + (how == USED_ONCE ? c->at.setup : 0);
 }
 
 /* Infinite for a device that cannot be had. Data that is to stay means many calls to come. */
@@ -123,10 +129,12 @@ static void explain(const be_context *context, const candidates *all, const cand
                     const candidate *cpu, usage how, char *why, size_t capacity) {
     const char *basis = all->measured ? "this machine's profile" : "built-in thresholds";
     if (best == cpu)
-        text_format(why, capacity, "by %s, no GPU would end sooner%s", basis, how == USED_ONCE ? " with its copies and start-up" : "");
+        text_format(why, capacity, "by %s, no GPU would end sooner%s", basis,
+                    how == USED_ONCE ? " with its copies and start-up" : "");
     else
         text_format(why, capacity, "by %s, %.0f us against %.0f us on the CPU", basis,
-                    1e6 * (call_seconds(best, how) + unpaid_seconds(context, best, how)), 1e6 * call_seconds(cpu, how));
+                    1e6 * (call_seconds(best, how) + unpaid_seconds(context, best, how)),
+                    1e6 * call_seconds(cpu, how));
 }
 
 be_status context_choose(be_context *context, const be_workload *workload,
@@ -134,12 +142,16 @@ be_status context_choose(be_context *context, const be_workload *workload,
     const be_precision precision = problem->precision;
     if (!context->wish.automatic)
         return adopt_wish(context, workload, precision, "as asked", m, error);
-    const candidates all = speeds_foresee(&context->profile, workload, problem, context->wish.threads);
+    const candidates all =
+        speeds_foresee(&context->profile, workload, problem, context->wish.threads);
     const candidate *cpu = NULL;
     const candidate *best = best_candidate(context, &all, how, &cpu);
     char why[192];
     explain(context, &all, best, cpu, how, why, sizeof why);
-    const pick p = {best->variant, best->variant->name, {best->backend, best->index, context->wish.threads, NULL}, ""};
+    const pick p = {best->variant,
+                    best->variant->name,
+                    {best->backend, best->index, context->wish.threads, NULL},
+                    ""};
     const be_status status = adopt(context, workload, precision, &p, why, m, error);
     if (backend_on_host(best->backend))
         return status;
@@ -160,7 +172,8 @@ bool context_falls_back(be_context *context, const be_workload *workload, be_pre
         (status != BE_NO_MEMORY && status != BE_UNAVAILABLE))
         return false;
     char why[96];
-    TEXT_SET(why, "%s %s", status == BE_NO_MEMORY ? "the data does not fit" : "it cannot run on", m->device->info.id);
+    TEXT_SET(why, "%s %s", status == BE_NO_MEMORY ? "the data does not fit" : "it cannot run on",
+             m->device->info.id);
     device_trim(m->device);
     method on_cpu;
     be_error second;

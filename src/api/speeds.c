@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "api/curve.h"
+#include "core/names.h"
 #include "core/text.h"
 #include "devices/cpu/topology.h"
 #include "workloads/list.h"
@@ -24,7 +25,8 @@ static void spell_key(const be_workload *workload, be_precision precision, const
                       char key[KEY_BYTES]) {
     const device_info *cpu = &cpu_topology_get()->info;
     text_format(key, KEY_BYTES, "times | %s x %d | %s %s | %s/%s %d", cpu->name, cpu->usable_cores,
-                workload->name, precision_names[precision], backend_names[c->backend], c->variant->name, c->index);
+                workload->name, precision_names[precision], backend_names[c->backend],
+                c->variant->name, c->index);
 }
 
 static double next_number(const char **text, double unit) {
@@ -49,7 +51,8 @@ static void insert_point(speed_curve *c, speed_point point) {
 }
 
 /* The curve has its back end, index and variant. False if the profile has no point of it. */
-static bool load_curve(const profile *p, const be_workload *workload, be_precision precision, speed_curve *c) {
+static bool load_curve(const profile *p, const be_workload *workload, be_precision precision,
+                       speed_curve *c) {
     char key[KEY_BYTES];
     spell_key(workload, precision, c, key);
     const char *text = profile_get(p, key);
@@ -80,7 +83,8 @@ be_status speeds_store(profile *p, const be_workload *workload, be_precision pre
     spell_key(workload, precision, measured, key);
     TEXT_SET(value, "%.0f %.0f", 1e9 * measured->context, 1e9 * measured->first_use);
     for (const speed_point *at = merged.points; at < merged.points + merged.count; at++)
-        TEXT_APPEND(value, "  %.0f %.0f %.0f %.0f", at->work, 1e9 * at->total, 1e9 * at->resident, 1e9 * at->setup);
+        TEXT_APPEND(value, "  %.0f %.0f %.0f %.0f", at->work, 1e9 * at->total, 1e9 * at->resident,
+                    1e9 * at->setup);
     return profile_set(p, key, value, error);
 }
 
@@ -96,11 +100,17 @@ static candidate follow_curve(const speed_curve *c, double work) {
     }
     double seconds[CURVES];
     for (int i = 0; i < CURVES; i++) {
-        const double exponent = i == RESIDENT ? 1 : curve_last_exponent(points[i], (size_t)c->count);
+        const double exponent =
+            i == RESIDENT ? 1 : curve_last_exponent(points[i], (size_t)c->count);
         seconds[i] = curve_at(points[i], (size_t)c->count, work, fmin(fmax(exponent, 2.0 / 3), 1));
     }
-    return (candidate){c->backend, c->index, c->variant, c->context, c->first_use,
-                       {work, seconds[RESIDENT] + seconds[COPIES], seconds[RESIDENT], seconds[SETUP]}};
+    return (candidate){
+        c->backend,
+        c->index,
+        c->variant,
+        c->context,
+        c->first_use,
+        {work, seconds[RESIDENT] + seconds[COPIES], seconds[RESIDENT], seconds[SETUP]}};
 }
 
 double problem_device_bytes(const be_problem *problem) {
@@ -113,16 +123,19 @@ double problem_device_bytes(const be_problem *problem) {
 
 /* Work that counts no arithmetic is bound by memory, where the copies alone cost more than the
  * CPU takes; so it stays there. */
-static void model(const be_workload *workload, const be_problem *problem, int threads, candidates *all) {
+static void model(const be_workload *workload, const be_problem *problem, int threads,
+                  candidates *all) {
     const int cores = threads > 0 ? threads : cpu_topology_get()->info.usable_cores;
     const double cpu = problem->flops / (cores * CORE_FLOPS[problem->precision]);
     const double card = CALL_SECONDS + problem->flops / CARD_FLOPS[problem->precision];
     const double copies = problem_device_bytes(problem) / LINK_BYTES;
     *all = (candidates){.count = 1};
-    all->items[0] = (candidate){BE_OPENMP, 0, workload_variant(workload, BE_OPENMP, "tuned"), .at = {0, cpu, cpu, 0}};
+    all->items[0] = (candidate){BE_OPENMP, 0, workload_variant(workload, BE_OPENMP, "tuned"),
+                                .at = {0, cpu, cpu, 0}};
     const be_variant *tuned = workload_variant(workload, BE_CUDA, "tuned");
     if (tuned && problem->flops > 0)
-        all->items[all->count++] = (candidate){BE_CUDA, 0, tuned, CONTEXT_SECONDS, .at = {0, card + copies, card, 0}};
+        all->items[all->count++] =
+            (candidate){BE_CUDA, 0, tuned, CONTEXT_SECONDS, .at = {0, card + copies, card, 0}};
 }
 
 candidates speeds_foresee(const profile *p, const be_workload *workload, const be_problem *problem,
@@ -131,9 +144,12 @@ candidates speeds_foresee(const profile *p, const be_workload *workload, const b
     bool on_cpu = false;
     for (int pass = 0; pass < 2 && p->count > 0; pass++)
         for (const be_variant *const *v = workload->variants; *v; v++)
-            for (int index = 0; (*v)->name && backend_on_host((*v)->backend) == !pass && index < (pass ? MOST_DEVICES : 1); index++) {
+            for (int index = 0; (*v)->name && backend_on_host((*v)->backend) == !pass &&
+                                index < (pass ? MOST_DEVICES : 1);
+                 index++) {
                 speed_curve c = {(*v)->backend, index, .variant = *v};
-                if (all.count == MOST_CANDIDATES || !load_curve(p, workload, problem->precision, &c))
+                if (all.count == MOST_CANDIDATES ||
+                    !load_curve(p, workload, problem->precision, &c))
                     continue;
                 all.items[all.count++] = follow_curve(&c, fmax(problem->work, 1));
                 on_cpu = on_cpu || !pass;

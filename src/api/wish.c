@@ -21,7 +21,8 @@ static be_status read_device(const char *id, wish *w, be_error *error) {
     if (!w->on_cpu && (!end || *end || end == id + length + 1))
         return BE_FAIL(error, BE_BAD_INPUT, "the device '%s' is not cpu, cuda:N or opencl:N", id);
     if (w->has_backend && (w->on_cpu ? !backend_on_host(w->backend) : w->backend != kind))
-        return BE_FAIL(error, BE_BAD_INPUT, "the back end %s does not run on %s", backend_names[w->backend], id);
+        return BE_FAIL(error, BE_BAD_INPUT, "the back end %s does not run on %s",
+                       backend_names[w->backend], id);
     if (!w->on_cpu) {
         w->backend = kind;
         w->has_backend = true;
@@ -73,7 +74,8 @@ static const be_variant *find_variant(const wish *w, const be_workload *workload
         const be_backend b = preferred[i];
         if (!allows(w, b) || (b == BE_BLAS && w->variant[0] && !is_library_name(w->variant)))
             continue;
-        const be_variant *found = workload_variant(workload, b, w->variant[0] ? w->variant : "tuned");
+        const be_variant *found =
+            workload_variant(workload, b, w->variant[0] ? w->variant : "tuned");
         if (!found && !w->variant[0])
             found = workload_variant(workload, b, "plain");
         if (found)
@@ -91,13 +93,15 @@ static be_status explain_absence(const wish *w, const be_workload *workload, be_
             continue;
         if ((*v)->name && name_index(names, (*v)->name) < 0)
             names[count++] = (*v)->name;
-        for (const blas_known *known = blas_known_libraries; (*v)->backend == BE_BLAS && known->name; known++)
+        for (const blas_known *known = blas_known_libraries;
+             (*v)->backend == BE_BLAS && known->name; known++)
             names[count++] = known->name;
     }
     if (count > 0)
         return REFUSE_NAME("variant", w->variant, names, error);
     if (device_count(w->backend, &(int){0}, error) == BE_OK)
-        return BE_FAIL(error, BE_BAD_INPUT, "%s has no variant on the back end %s", workload->name, backend_names[w->backend]);
+        return BE_FAIL(error, BE_BAD_INPUT, "%s has no variant on the back end %s", workload->name,
+                       backend_names[w->backend]);
     error_prefix(error, "%s cannot run here", backend_names[w->backend]);
     return BE_UNAVAILABLE;
 }

@@ -154,7 +154,8 @@ static be_status consider(const selection *c, entrant e, const device_info *devi
     return BE_OK;
 }
 
-/* Beside a GPU, OpenCL on the CPU only takes time from it, unless it is asked for. */
+/* Unless it is asked for, OpenCL on the CPU takes no time from a GPU, and none to probe hardware
+ * that is probed already. */
 static bool device_is_wanted(const selection *c, const device_info *device) {
     const run_options *o = c->options;
     if (o->devices || o->backends || o->preset->whole_ladder || !serves(device, BE_OPENCL) ||
@@ -163,7 +164,7 @@ static bool device_is_wanted(const selection *c, const device_info *device) {
     LIST_EACH (const device_info, other, c->record->system.devices)
         if (other->kind == DEVICE_GPU)
             return false;
-    return true;
+    return o->workloads || !(c->series->workload->flags & BE_PROBE);
 }
 
 static be_status choose_on_device(const selection *c, const device_info *device, be_error *error) {

@@ -20,9 +20,11 @@ static bool is_usable(const record *r, const result *x) {
 /* A caller knows only the estimate of the work that comes before computing. */
 static double estimated_work(const be_workload *workload, const result *x) {
     const be_request request = workload_request(workload, x->precision, x->size);
-    be_problem problem = {.precision = x->precision, .size = x->size, .shape = calloc(1, workload->shape_bytes + 1)};
+    be_problem problem = {
+        .precision = x->precision, .size = x->size, .shape = calloc(1, workload->shape_bytes + 1)};
     be_error ignored;
-    const bool described = problem.shape && workload->describe(&request, &problem, &ignored) == BE_OK;
+    const bool described =
+        problem.shape && workload->describe(&request, &problem, &ignored) == BE_OK;
     free(problem.shape);
     return described ? problem.work : x->work;
 }
@@ -40,7 +42,8 @@ static be_status learn_result(profile *p, const result *x, be_error *error) {
         .context = fmax(x->startup.context, 0),
         .first_use = fmax(x->startup.first_use, 0),
         .count = 1,
-        .points = {{estimated_work(workload, x), x->total.median, x->resident.median, fmax(x->startup.setup, 0)}},
+        .points = {{estimated_work(workload, x), x->total.median, x->resident.median,
+                    fmax(x->startup.setup, 0)}},
     };
     return speeds_store(p, workload, x->precision, &one, error);
 }
@@ -50,7 +53,7 @@ be_status profile_learn(const record *r, be_error *error) {
     profile_load(&p);
     be_status status = BE_OK;
     bool learned = false;
-    LIST_EACH(const result, x, r->results)
+    LIST_EACH (const result, x, r->results)
         if (status == BE_OK && is_usable(r, x)) {
             status = learn_result(&p, x, error);
             learned = true;

@@ -174,6 +174,15 @@ static be_status read_inputs(planner *p, const be_workload *workload, be_error *
     return BE_OK;
 }
 
+/* Bytes move alike in either precision, so a sweep of them is made once. */
+static const char *usual_precisions(const planner *p, const be_workload *w,
+                                    const preset_part *part) {
+    const bool bandwidth = w->flags & BE_PROBE && strcmp(w->unit, "B/s") == 0;
+    const bool once = bandwidth && !(w->flags & BE_ONLY_F32) && !p->options->sizes &&
+                      !p->options->preset->whole_ladder;
+    return once && !part->precisions ? "f64" : part->precisions;
+}
+
 static be_status add_part(planner *p, const catalogue_entry *entry, const preset_part *part,
                           be_error *error) {
     const be_workload *workload = entry->workload;
@@ -181,7 +190,8 @@ static be_status add_part(planner *p, const catalogue_entry *entry, const preset
     const size_t problems = workload->max_files == 1 ? MAX(p->files.count, 1) : 1;
     for (size_t i = 0; i < problems; i++)
         for (be_precision precision = BE_F32; precision <= BE_F64; precision++) {
-            const char *asked = p->options->precisions ? p->options->precisions : part->precisions;
+            const char *asked = p->options->precisions ? p->options->precisions
+                                                       : usual_precisions(p, workload, part);
             if (!words_allow(asked, precision_names[precision]))
                 continue;
             series s = series_of(workload, precision);

@@ -34,7 +34,7 @@ static void name_the_run(const run_options *options, run_info *run) {
 static double weight_of(const series *s) {
     if (!s->sweep)
         return 0;
-    const double weight = s->sizes.count == 1 ? 0.15 : s->workload->flags & BE_PROBE ? 0.7 : 1;
+    const double weight = s->sizes.count == 1 ? 0.15 : s->workload->flags & BE_PROBE ? 0.6 : 1;
     return s->late ? weight / 2 : weight;
 }
 

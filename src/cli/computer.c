@@ -73,14 +73,19 @@ static const char *reason_of(const computer *c) {
 }
 
 void computer_print_json(const computer *c, json_t *fields) {
-    json_object_update_new(fields, json_pack("{ss ss ss ss so so}", "backend", backend_names[c->method.variant->backend],
-        "variant", c->method.name, "device", c->method.device->info.id, "precision", precision_names[c->precision],
-        "seconds", json_number_or_null(c->seconds), "chosen", json_text(reason_of(c))));
+    json_object_update_new(fields, json_pack("{ss ss ss ss so so}", "backend",
+                                             backend_names[c->method.variant->backend], "variant",
+                                             c->method.name, "device", c->method.device->info.id,
+                                             "precision", precision_names[c->precision], "seconds",
+                                             json_number_or_null(c->seconds), "chosen",
+                                             json_text(reason_of(c))));
     json_print_new(stdout, fields);
 }
 
 void computer_print(const computer *c) {
     const bool automatic = c->context.wish.automatic;
-    print_paragraph(stdout, 0, 0, "Computed by %s/%s in %s, in %s%s%s.", backend_names[c->method.variant->backend], c->method.name,
-                    precision_names[c->precision], seconds_text(c->seconds).text, automatic ? "; " : "", automatic ? reason_of(c) : "");
+    print_paragraph(stdout, 0, 0, "Computed by %s/%s in %s, in %s%s%s.",
+                    backend_names[c->method.variant->backend], c->method.name,
+                    precision_names[c->precision], seconds_text(c->seconds).text,
+                    automatic ? "; " : "", automatic ? reason_of(c) : "");
 }

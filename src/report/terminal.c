@@ -104,7 +104,7 @@ static void print_findings(FILE *file, const record *r) {
     }
 }
 
-/* Without a second device, the verdict is among the CPU's own variants. */
+/* Without a GPU, the verdict is among the CPU's own variants. */
 static void print_fastest_on_cpu(FILE *file, const record *r, const result *sample) {
     const result *largest = NULL;
     LIST_EACH (const result, x, r->results)
@@ -143,7 +143,8 @@ static void print_verdicts(FILE *file, const record *r, bool verbose) {
                             v->partial && !detailed ? " (partial)" : "");
             if (detailed)
                 print_paragraph(file, 4, 4, "%s", verdict_details(&set).text);
-            judged = true;
+            const device_info *device = system_device(&r->system, v->device);
+            judged = judged || !device || device->kind != DEVICE_CPU;
         }
         if (!judged)
             print_fastest_on_cpu(file, r, x);

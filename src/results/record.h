@@ -161,7 +161,6 @@ static inline const result *record_any_result(const record *r, size_t i) {
 /* Sets the intervals, the rate and `noisy` from the samples. Only a right result keeps any. */
 void result_summarise(result *r);
 
-
 bool facts_equal(const be_facts *a, const be_facts *b);
 
 /* False if an option of a built-in workload was not at its default. */

@@ -18,7 +18,9 @@ static void learn_made_up_machine(void) {
         const double seconds = 0.1 * pow((double)n / 1000, 3);
         made_up_result(&r, BE_OPENMP, "tuned", n, seconds, seconds, 0);
         made_up_result(&r, BE_OPENMP, "tuned", n, 1e-6, 1e-6, 0)->threads = 3;
-        TEXT_SET(made_up_result(&r, BE_OPENCL, "tuned", n, seconds / 100, seconds / 100 + 0.01, 0)->device, "opencl:7");
+        TEXT_SET(made_up_result(&r, BE_OPENCL, "tuned", n, seconds / 100, seconds / 100 + 0.01, 0)
+                     ->device,
+                 "opencl:7");
     }
     assert_ok(profile_learn(&r, &error));
     record_free(&r);
@@ -93,12 +95,18 @@ static void a_gpu_without_room_gives_way_to_the_cpu(void **state) {
 static void a_damaged_profile_is_passed_over(void **state) {
     char line[512];
     const device_info *cpu = &cpu_topology_get()->info;
-    TEXT_SET(line, "nonsense\ntimes | %s x %d | gemm f64 | openmp/tuned 0 = 1 x\n", cpu->name, cpu->usable_cores);
+    TEXT_SET(line, "nonsense\ntimes | %s x %d | gemm f64 | openmp/tuned 0 = 1 x\n", cpu->name,
+             cpu->usable_cores);
     write_text("history.db.profile", line);
     write_text("a.csv", "2\n");
-    assert_contains(text_at(BREAKEVEN_OK("gemm", "a.csv", "a.csv", "-o", "c.csv", "--json").json, "chosen"), "built-in");
-    BREAKEVEN_OK("run", "gemm", "--size", "16", "--variant", "openmp/tuned", "--precision", "f64", "--preset", "quick");
-    assert_contains(text_at(BREAKEVEN_OK("gemm", "a.csv", "a.csv", "-o", "c.csv", "--json").json, "chosen"), "profile");
+    assert_contains(
+        text_at(BREAKEVEN_OK("gemm", "a.csv", "a.csv", "-o", "c.csv", "--json").json, "chosen"),
+        "built-in");
+    BREAKEVEN_OK("run", "gemm", "--size", "16", "--variant", "openmp/tuned", "--precision", "f64",
+                 "--preset", "quick");
+    assert_contains(
+        text_at(BREAKEVEN_OK("gemm", "a.csv", "a.csv", "-o", "c.csv", "--json").json, "chosen"),
+        "profile");
 }
 
 int main(void) {

@@ -43,7 +43,8 @@ static void known_answers(void **state) {
     assert_fails(be_viewshed(c, BE_F32, 1, 5, ridge, &eye, mask, &error), BE_BAD_INPUT, "nodata");
 
     int32_t counts[3];
-    assert_ok(be_julia(c, BE_F64, 3, 1, &(be_julia_options){.size = sizeof(be_julia_options)}, counts, &error));
+    assert_ok(be_julia(c, BE_F64, 3, 1, &(be_julia_options){.size = sizeof(be_julia_options)},
+                       counts, &error));
     assert_memory_equal(counts, ((const int32_t[]){1, 200, 1}), sizeof counts);
     be_close(c);
 }
@@ -68,12 +69,14 @@ static void data_stays_between_calls(const char *backend) {
     be_matrix_free(powers[1]);
 
     be_mesh *mesh = NULL;
-    assert_fails(be_mesh_create(c, BE_F64, 3, 1, (const uint32_t[]){0, 1, 3}, &mesh, &error), BE_BAD_INPUT, "3");
+    assert_fails(be_mesh_create(c, BE_F64, 3, 1, (const uint32_t[]){0, 1, 3}, &mesh, &error),
+                 BE_BAD_INPUT, "3");
     assert_ok(be_mesh_create(c, BE_F64, 3, 1, (const uint32_t[]){0, 1, 2}, &mesh, &error));
     for (int leg = 1; leg <= 3; leg++) {
         double defects[3];
         double areas[3];
-        assert_ok(be_curvature(mesh, (const double[]){0, 0, 0, 1, 0, 0, 0, leg, 0}, defects, areas, &error));
+        assert_ok(be_curvature(mesh, (const double[]){0, 0, 0, 1, 0, 0, 0, leg, 0}, defects, areas,
+                               &error));
         assert_near(defects[1], M_PI - atan(leg), 1e-14);
         assert_near(areas[2], leg / 6.0, 1e-14);
     }
@@ -85,8 +88,11 @@ static void data_stays_with_auto(void **state) {
     data_stays_between_calls("auto");
 }
 
+/* PoCL's compiler sets handlers of its own, which must not outlast a call. */
 static void data_stays_on_opencl(void **state) {
+    signal(SIGTERM, SIG_DFL);
     data_stays_between_calls("opencl");
+    assert_true(signal(SIGTERM, SIG_DFL) == SIG_DFL);
 }
 
 static void data_stays_on_cuda(void **state) {
@@ -95,7 +101,8 @@ static void data_stays_on_cuda(void **state) {
 
 static void bad_arguments_get_a_message(void **state) {
     be_context *c = NULL;
-    assert_fails(be_open(&(be_options){.size = sizeof(be_options), .backend = "cuba"}, &c, &error), BE_BAD_INPUT, "'cuda'");
+    assert_fails(be_open(&(be_options){.size = sizeof(be_options), .backend = "cuba"}, &c, &error),
+                 BE_BAD_INPUT, "'cuda'");
     assert_fails(be_open(&(be_options){.backend = "serial"}, &c, &error), BE_BAD_INPUT, "size");
     assert_null(c);
     c = open_on("serial");
@@ -107,7 +114,10 @@ static void bad_arguments_get_a_message(void **state) {
     assert_fails(be_gemm(c, (be_precision)7, 2, 2, 2, x, x, y, &error), BE_BAD_INPUT, "precision");
     assert_fails(be_gemm(c, BE_F64, 2, 2, 2, x, x, x, &error), BE_BAD_INPUT, "overlaps");
     assert_fails(be_det(c, BE_F64, 2, x, &(be_determinant){0}, &error), BE_BAD_INPUT, "row 2");
-    assert_fails(be_julia(c, BE_F64, 1, 1, &(be_julia_options){sizeof(be_julia_options), .iterations = -1}, &(int32_t){0}, &error), BE_BAD_INPUT, "iterations");
+    assert_fails(be_julia(c, BE_F64, 1, 1,
+                          &(be_julia_options){sizeof(be_julia_options), .iterations = -1},
+                          &(int32_t){0}, &error),
+                 BE_BAD_INPUT, "iterations");
     assert_int_equal(be_gemm(NULL, BE_F64, 2, 2, 2, x, x, y, NULL), BE_BAD_INPUT);
     be_close(c);
 }
@@ -122,7 +132,9 @@ static void options_of_other_versions(void **state) {
     be_close(c);
     later.added = 1;
     assert_fails(be_open(&later.known, &c, &error), BE_UNAVAILABLE, "does not have");
-    assert_ok(be_open(&(be_options){offsetof(be_options, device), "serial", .device = "past the end"}, &c, &error));
+    assert_ok(
+        be_open(&(be_options){offsetof(be_options, device), "serial", .device = "past the end"}, &c,
+                &error));
     be_close(c);
 }
 
@@ -138,7 +150,8 @@ static void *multiply_often(void *argument) {
     caller *self = argument;
     float *a = malloc(2 * sizeof(float[N][N]));
     be_context *c = NULL;
-    self->right = a && be_open(&(be_options){sizeof(be_options), .backend = self->backend}, &c, NULL) == BE_OK;
+    self->right = a && be_open(&(be_options){sizeof(be_options), .backend = self->backend}, &c,
+                               NULL) == BE_OK;
     for (int i = 0; a && i < N * N; i++)
         a[i] = self->value;
     for (int call = 0; call < 3 && self->right; call++) {
@@ -179,20 +192,17 @@ static void threads_on_cuda(void **state) {
     contexts_work_side_by_side("cuda");
 }
 
-/* PoCL's compiler sets handlers for the signals of its temporary files. */
-static void opencl_leaves_signals_alone(void **state) {
-    struct sigaction handler;
-    sigaction(SIGINT, NULL, &handler);
-    assert_true(handler.sa_handler == SIG_DFL || handler.sa_handler == SIG_IGN);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(known_answers), cmocka_unit_test(data_stays_with_auto),
-        cmocka_unit_test(data_stays_on_cuda), cmocka_unit_test(bad_arguments_get_a_message),
-        cmocka_unit_test(options_of_other_versions), cmocka_unit_test(threads_on_the_cpu),
-        cmocka_unit_test(threads_on_cuda), cmocka_unit_test(data_stays_on_opencl),
-        cmocka_unit_test(opencl_leaves_signals_alone),
+        cmocka_unit_test(known_answers),
+        cmocka_unit_test(data_stays_with_auto),
+        cmocka_unit_test(data_stays_on_cuda),
+        cmocka_unit_test(bad_arguments_get_a_message),
+        cmocka_unit_test(options_of_other_versions),
+        cmocka_unit_test(threads_on_the_cpu),
+        cmocka_unit_test(threads_on_cuda),
+        cmocka_unit_test(data_stays_on_opencl),
+
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

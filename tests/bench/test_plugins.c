@@ -18,15 +18,18 @@ static void one_that_cannot_be_used_is_refused(void **state) {
     expect_refusal("crashed", run_with("load"));
     expect_refusal("gemm already", run_with("name"));
     expect_refusal("no `run`", run_with("table"));
-    expect_refusal("be_plugin_workload", BREAKEVEN("run", "--plugin", built_path("faulty_blas.so")));
+    expect_refusal("be_plugin_workload",
+                   BREAKEVEN("run", "--plugin", built_path("faulty_blas.so")));
     expect_refusal("No such file", BREAKEVEN("run", "--plugin", "absent.so"));
 }
 
 static void a_fault_at_work_becomes_a_row(void **state) {
     const char *const faults[] = {"describe", "generate", "run"};
     for (size_t i = 0; i < COUNT_OF(faults); i++)
-        assert_contains(text_at(expect_status(1, run_with(faults[i])).json, "results.0.reason"), "crashed");
-    assert_string_equal(text_at(expect_status(1, run_with("answer")).json, "results.0.status"), "wrong");
+        assert_contains(text_at(expect_status(1, run_with(faults[i])).json, "results.0.reason"),
+                        "crashed");
+    assert_string_equal(text_at(expect_status(1, run_with("answer")).json, "results.0.status"),
+                        "wrong");
 }
 
 int main(void) {

@@ -40,8 +40,14 @@ static be_status run(be_job *job, be_error *error) {
 const be_workload *be_plugin_workload(void) {
     static be_variant variant = {BE_SERIAL, "plain", .run = run};
     static const be_variant *const variants[] = {&variant, NULL};
-    static be_workload workload = {.size_name = "n", .unit = "calls/s", .flags = BE_ONLY_F32, .sizes = {1, 1, 2, 1},
-        .describe = describe, .generate = generate, .check = check, .variants = variants};
+    static be_workload workload = {.size_name = "n",
+                                   .unit = "calls/s",
+                                   .flags = BE_ONLY_F32,
+                                   .sizes = {1, 1, 2, 1},
+                                   .describe = describe,
+                                   .generate = generate,
+                                   .check = check,
+                                   .variants = variants};
     workload.version = BE_PLUGIN_VERSION + is_fault("version");
     workload.name = is_fault("name") ? "gemm" : "mine";
     variant.run = is_fault("table") ? NULL : run;

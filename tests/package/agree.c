@@ -65,7 +65,9 @@ static void compute(const char *backend, const char *variant, be_precision p, an
     be_context *c = NULL;
     be_mesh *mesh = NULL;
     require(be_open(&options, &c, &error) == BE_OK, "open");
-    require(be_gemm(c, p, SIDE - 8, SIDE, SIDE - 3, &heights, &heights, &a->product, &error) == BE_OK, "gemm");
+    require(be_gemm(c, p, SIDE - 8, SIDE, SIDE - 3, &heights, &heights, &a->product, &error) ==
+                BE_OK,
+            "gemm");
     require(be_det(c, p, SIDE, &heights, &a->determinant, &error) == BE_OK, "det");
     require(be_mesh_create(c, p, CELLS, TRIANGLES, triangles[0], &mesh, &error) == BE_OK, "mesh");
     require(be_curvature(mesh, &positions, &a->defects, &a->areas, &error) == BE_OK, "curvature");
@@ -78,7 +80,8 @@ static void compute(const char *backend, const char *variant, be_precision p, an
 
 static int near(const reals *a, const reals *b, be_precision p, int count) {
     for (int i = 0; i < count; i++)
-        if (!(p == BE_F32 ? fabsf(a->f32[i] - b->f32[i]) < 1e-4 : fabs(a->f64[i] - b->f64[i]) < 1e-12))
+        if (!(p == BE_F32 ? fabsf(a->f32[i] - b->f32[i]) < 1e-4
+                          : fabs(a->f64[i] - b->f64[i]) < 1e-12))
             return 0;
     return 1;
 }
@@ -93,10 +96,15 @@ int main(int argc, char **argv) {
         compute(argv[1], NULL, p, &tried);
         require(near(&plain.product, &tried.product, p, (SIDE - 8) * SIDE), "the products differ");
         require(plain.determinant.sign == tried.determinant.sign &&
-                    fabs(plain.determinant.log_abs - tried.determinant.log_abs) < (p == BE_F32 ? 1e-2 : 1e-10), "the determinants differ");
-        require(near(&plain.defects, &tried.defects, p, CELLS) && near(&plain.areas, &tried.areas, p, CELLS), "the curvatures differ");
+                    fabs(plain.determinant.log_abs - tried.determinant.log_abs) <
+                        (p == BE_F32 ? 1e-2 : 1e-10),
+                "the determinants differ");
+        require(near(&plain.defects, &tried.defects, p, CELLS) &&
+                    near(&plain.areas, &tried.areas, p, CELLS),
+                "the curvatures differ");
         require(!memcmp(plain.counts, tried.counts, sizeof plain.counts), "the Julia sets differ");
-        require(!memcmp(plain.sight, tried.sight, CELLS) && !memcmp(plain.shed, tried.shed, CELLS), "the masks differ");
+        require(!memcmp(plain.sight, tried.sight, CELLS) && !memcmp(plain.shed, tried.shed, CELLS),
+                "the masks differ");
     }
     puts("all agree");
     return 0;

@@ -7,7 +7,8 @@
 #include "workloads/los/los.h"
 #include "workloads/viewshed/viewshed.h"
 
-static be_status compute(be_context *context, const be_workload *workload, const be_problem *problem, be_error *error) {
+static be_status compute(be_context *context, const be_workload *workload,
+                         const be_problem *problem, be_error *error) {
     TRY(require_apart(problem, error));
     return context_compute(context, workload, problem, error);
 }
@@ -50,7 +51,8 @@ be_status be_det(be_context *context, be_precision precision, int64_t n, const v
                              &(det_matrix){precision, n, n, a}, &found, error);
     while (context_falls_back(context, &det_workload, precision, status, &m));
     TRY(status);
-    *determinant = (be_determinant){det_sign(found.value), found.singular, det_log_abs(found.value), found.condition};
+    *determinant = (be_determinant){det_sign(found.value), found.singular, det_log_abs(found.value),
+                                    found.condition};
     return BE_OK;
 }
 
@@ -64,8 +66,10 @@ be_status be_julia(be_context *context, be_precision precision, int64_t width, i
     be_julia_options o = {0};
     TRY(read_options(options, &o, sizeof o, error));
     if (o.x_min == 0 && o.x_max == 0 && o.y_min == 0 && o.y_max == 0)
-o = (be_julia_options){o.size, o.c_real, o.c_imaginary, o.iterations, -2.4, 2.4, -1.5, 1.5};
-julia_shape shape = {width, height, o.iterations ? o.iterations : 200, o.c_real, o.c_imaginary, o.x_min, o.x_max, o.y_min, o.y_max};
+        o = (be_julia_options){o.size, o.c_real, o.c_imaginary, o.iterations, -2.4, 2.4, -1.5, 1.5};
+    julia_shape shape = {width,    height,        o.iterations ? o.iterations : 200,
+                         o.c_real, o.c_imaginary, o.x_min,
+                         o.x_max,  o.y_min,       o.y_max};
     be_problem problem = {.precision = precision};
     TRY(julia_define(&problem, &shape, error));
     problem.arrays[JULIA_COUNTS].output = counts;
@@ -99,7 +103,8 @@ be_status be_viewshed(be_context *context, be_precision precision, int64_t rows,
     be_viewshed_options o = {0};
     TRY(read_options(options, &o, sizeof o, error));
     be_problem problem = {.precision = precision};
-    viewshed_shape shape = {rows, columns, o.observer_row, o.observer_column, o.eye_height, o.target_height};
+    viewshed_shape shape = {rows,         columns,        o.observer_row, o.observer_column,
+                            o.eye_height, o.target_height};
     TRY(viewshed_define(&problem, &shape, error));
     problem.arrays[VIEWSHED_HEIGHTS].input = as_input(heights);
     problem.arrays[VIEWSHED_MASK].output = mask;

@@ -9,8 +9,8 @@ be_status require_shape(be_precision precision, int64_t rows, int64_t columns, b
     if (precision != BE_F32 && precision != BE_F64)
         return BE_FAIL(error, BE_BAD_INPUT, "the precision is neither BE_F32 nor BE_F64");
     if (rows < 1 || columns < 1 || memory_bytes(rows, columns, sizeof(double)) == SIZE_MAX)
-        return BE_FAIL(error, BE_BAD_INPUT, "an array of %" PRId64 " by %" PRId64 " is %s", rows, columns,
-                       rows < 1 || columns < 1 ? "empty" : "too large for any memory");
+        return BE_FAIL(error, BE_BAD_INPUT, "an array of %" PRId64 " by %" PRId64 " is %s", rows,
+                       columns, rows < 1 || columns < 1 ? "empty" : "too large for any memory");
     return BE_OK;
 }
 
@@ -22,7 +22,8 @@ be_status require_apart(const be_problem *problem, be_error *error) {
     const be_array *const end = problem->arrays + BE_MAX_ARRAYS;
     for (const be_array *a = problem->arrays; a < end; a++)
         for (const be_array *b = problem->arrays; b < end; b++)
-            if (a != b && (overlap(a->output, a->bytes, b->input, b->bytes) || overlap(a->output, a->bytes, b->output, b->bytes)))
+            if (a != b && (overlap(a->output, a->bytes, b->input, b->bytes) ||
+                           overlap(a->output, a->bytes, b->output, b->bytes)))
                 return BE_FAIL(error, BE_BAD_INPUT, "an output overlaps another array");
     return BE_OK;
 }
@@ -35,7 +36,9 @@ be_status read_options(const void *given, void *ours, size_t our_bytes, be_error
         return BE_FAIL(error, BE_BAD_INPUT, "set the options' `size` to the size of their struct");
     for (size_t i = our_bytes; i < bytes; i++)
         if (((const unsigned char *)given)[i] != 0)
-            return BE_FAIL(error, BE_UNAVAILABLE, "an option is set that libbreakeven %s does not have", BREAKEVEN_VERSION);
+            return BE_FAIL(error, BE_UNAVAILABLE,
+                           "an option is set that libbreakeven %s does not have",
+                           BREAKEVEN_VERSION);
     memcpy(ours, given, MIN(bytes, our_bytes));
     return BE_OK;
 }

@@ -28,9 +28,10 @@ be_status read_options(const void *given, void *ours, size_t our_bytes, be_error
 /* The workloads never write to an input. */
 static inline void *as_input(const void *values) {
     return (union {
-        const void *given;
-        void *kept;
-    }){values}.kept;
+               const void *given;
+               void *kept;
+           }){values}
+        .kept;
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* Matrices that stay on a device. With `auto`, one moves when a product is better made elsewhere. */
+/* Matrices that stay on a device. With `auto`, one moves when a product is better made elsewhere.
+ */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -16,7 +17,8 @@ struct be_matrix {
     bool written;
 };
 
-static be_status copy_across(const be_matrix *matrix, be_device *device, void *memory, be_error *error) {
+static be_status copy_across(const be_matrix *matrix, be_device *device, void *memory,
+                             be_error *error) {
     void *passing = memory_allocate(matrix->bytes, "moving a matrix", error);
     if (!passing)
         return BE_NO_MEMORY;
@@ -49,7 +51,8 @@ static be_status move_to(be_matrix *matrix, be_device *device, be_error *error) 
 /* Where a product with a square matrix would be made. */
 static be_status place(be_matrix *matrix, be_error *error) {
     be_problem problem = {.precision = matrix->precision};
-    gemm_shape shape = {.m = matrix->rows, .n = matrix->columns, .k = MIN(matrix->rows, matrix->columns)};
+    gemm_shape shape = {
+        .m = matrix->rows, .n = matrix->columns, .k = MIN(matrix->rows, matrix->columns)};
     gemm_define(&problem, &shape);
     method m;
     TRY(context_choose(matrix->context, &gemm_workload, &problem, USED_RESIDENT, &m, error));
@@ -71,7 +74,8 @@ be_status be_matrix_create(be_context *context, be_precision precision, int64_t 
     be_matrix *made = malloc(sizeof *made);
     if (!made)
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
-    *made = (be_matrix){context, precision, rows, columns, .bytes = memory_bytes(rows, columns, precision_bytes(precision))};
+    *made = (be_matrix){context, precision, rows, columns,
+                        .bytes = memory_bytes(rows, columns, precision_bytes(precision))};
     be_status status = place(made, error);
     if (status == BE_OK && values)
         status = be_matrix_write(made, values, error);
@@ -105,7 +109,8 @@ be_status be_matrix_read(const be_matrix *matrix, void *values, be_error *error)
     return device_download(matrix->device, values, matrix->memory, 0, matrix->bytes, error);
 }
 
-static be_status multiply_with(const method *m, const be_problem *problem, be_matrix *const *matrices, be_error *error) {
+static be_status multiply_with(const method *m, const be_problem *problem,
+                               be_matrix *const *matrices, be_error *error) {
     for (int i = GEMM_A; i <= GEMM_C; i++)
         TRY(move_to(matrices[i], m->device, error));
     be_job job;
@@ -125,12 +130,15 @@ be_status be_matrix_multiply(be_matrix *a, be_matrix *b, be_matrix *c, be_error 
     REQUIRE_GIVEN(a);
     REQUIRE_GIVEN(b);
     REQUIRE_GIVEN(c);
-    if (a->context != c->context || b->context != c->context || a->precision != c->precision || b->precision != c->precision)
+    if (a->context != c->context || b->context != c->context || a->precision != c->precision ||
+        b->precision != c->precision)
         return BE_FAIL(error, BE_BAD_INPUT, "the matrices differ in their context or precision");
     if (c == a || c == b)
         return BE_FAIL(error, BE_BAD_INPUT, "the product needs a matrix of its own");
     if (a->columns != b->rows || c->rows != a->rows || c->columns != b->columns)
-        return BE_FAIL(error, BE_BAD_INPUT, "%" PRId64 "x%" PRId64 " times %" PRId64 "x%" PRId64 " does not give %" PRId64 "x%" PRId64,
+        return BE_FAIL(error, BE_BAD_INPUT,
+                       "%" PRId64 "x%" PRId64 " times %" PRId64 "x%" PRId64
+                       " does not give %" PRId64 "x%" PRId64,
                        a->rows, a->columns, b->rows, b->columns, c->rows, c->columns);
     TRY(require_written(a, error));
     TRY(require_written(b, error));

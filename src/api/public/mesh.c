@@ -37,7 +37,8 @@ be_status be_mesh_create(be_context *context, be_precision precision, int64_t ve
     be_mesh *made = malloc(sizeof *made);
     if (!made)
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
-    *made = (be_mesh){.shape = {.vertices = vertex_count, .triangles = triangle_count}, .problem.precision = precision};
+    *made = (be_mesh){.shape = {.vertices = vertex_count, .triangles = triangle_count},
+                      .problem.precision = precision};
     curvature_define(&made->problem, &made->shape);
     made->problem.arrays[CURVATURE_TRIANGLES].input = as_input(triangles);
     const be_status status = open_job(context, made, error);

@@ -52,7 +52,10 @@ static be_status find_devices(be_error *error) {
 }
 
 static void find_once(void) {
+    signal_handlers callers;
+    signals_save(&callers);
     found.status = find_devices(&found.error);
+    signals_restore(&callers);
 }
 
 be_status opencl_count(int *count, be_error *error) {

@@ -67,7 +67,10 @@ static be_status build(const be_device *device, struct opencl_program *program, 
     program->program =
         cl.clCreateProgramWithSource(state->context, COUNT_OF(parts), parts, NULL, &code);
     TRY(opencl_check(code, "clCreateProgramWithSource", error));
+    signal_handlers callers;
+    signals_save(&callers);
     code = cl.clBuildProgram(program->program, 1, &state->id, program->options, NULL, NULL);
+    signals_restore(&callers);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return explain_build(program->program, state->id, error);
     return opencl_check(code, "clBuildProgram", error);

@@ -7,6 +7,7 @@
 
 #include "devices/link.h"
 #include "devices/opencl/opencl.h"
+#include "devices/opencl/signals.h"
 
 #define OPENCL_FUNCTIONS(X)                                                                        \
     X(clBuildProgram)                                                                              \

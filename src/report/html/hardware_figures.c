@@ -33,22 +33,23 @@ static size_t sizes_measured(const result_rows *rows, const result *x, bool *lar
     return count;
 }
 
-static void add_probe_bar(bar_chart *chart, const record *r, const result *x) {
+static void add_probe_bar(bar_chart *chart, const record *r, const result *x, bool name_precision) {
     const bool per_call = strcmp(x->unit, "calls/s") == 0;
     bar *b = LIST_ADD(chart->bars);
     b->segments[0].length = per_call ? 1 / x->rate : x->rate;
     b->segments[0].pen = bar_pen(backend_names[x->backend]);
     TEXT_SET(b->label, "%s", entrant_phrase(r, x).text);
+    if (name_precision)
+        TEXT_APPEND(b->label, " %s", precision_names[x->precision]);
     if (strcmp(x->unit, "B/s") == 0)
         TEXT_APPEND(b->label, ", %s", size_text(x->size_name, NULL, x->size).text);
-    else if (!per_call)
-        TEXT_APPEND(b->label, " %s", precision_names[x->precision]);
     TEXT_SET(b->value, "%s",
              per_call ? seconds_text(1 / x->rate).text : rate_text(x->rate, x->unit).text);
 }
 
 void draw_probe(canvas *c, const record *r, const result *sample) {
     result_rows rows = rows_like(r, sample, same_subject);
+    const bool both_precisions = rows.items[0]->precision != rows.items[rows.count - 1]->precision;
     LIST_EACH (const device_info, device, r->system.devices) {
         line_chart lines = {.x.kind = AXIS_BYTES, .y.kind = AXIS_NUMBER};
         bar_chart bars = {0};
@@ -66,13 +67,13 @@ void draw_probe(canvas *c, const record *r, const result *sample) {
                 continue;
             const size_t sizes = sizes_measured(&rows, x, &largest);
             if (largest)
-                add_probe_bar(&bars, r, x);
+                add_probe_bar(&bars, r, x, both_precisions);
             if (sizes < 2)
                 continue;
             chart_point p = {
                 (double)x->size, x->rate, {x->work / x->kernel.high, x->work / x->kernel.low}, ""};
             phrase label = entrant_phrase(r, x);
-            if (x->precision != sample->precision)
+            if (both_precisions)
                 TEXT_APPEND(label.text, " %s", precision_names[x->precision]);
             TEXT_SET(p.tip, "%s, %s: %s", label.text, size_text(x->size_name, "=", x->size).text,
                      rate_text(x->rate, x->unit).text);

@@ -66,9 +66,9 @@ static void write_summary(FILE *page, const record *r, bool named) {
                    result_status_names[x->status], x->workload, result_label(x).text,
                    size_text(x->size_name, "=", x->size).text, x->reason);
     LIST_EACH (const finding, f, r->findings)
-        markup(page, "<div class=\"card %s\"><h3>%s %s</h3><p>%s %s</p><small>%s</small></div>\n",
-               severity_names[f->severity], severity_names[f->severity], f->device, f->message,
-               f->evidence, f->advice);
+        markup(page, "<div class=\"card %s\"><h3>%s%s%s</h3><p>%s %s</p><small>%s</small></div>\n",
+               severity_names[f->severity], severity_names[f->severity], f->device[0] ? ": " : "",
+               f->device, f->message, f->evidence, f->advice);
     fputs("</div>\n", page);
 }
 
@@ -137,6 +137,19 @@ static void close_section(const canvas *c) {
         fputs("</div>\n", c->page);
 }
 
+static void write_subject(canvas *c, const record *r, const result *x, bool name_the_run) {
+    phrase remark = params_phrase(x);
+    if (name_the_run)
+        TEXT_APPEND(remark.text, " (%s)", run_phrase(r).text);
+    open_section(c, (int)(x - r->results.items), x->workload, remark.text);
+    draw_heat_maps(c, r, x);
+    (x->probe ? draw_probe : draw_workload)(c, r, x);
+    draw_scaling(c, r, x);
+    close_section(c);
+    if (c->page)
+        write_table(c->page, r, x);
+}
+
 /* Without a page, only the figures come out. */
 static void write_sections(canvas *c, const record_list *runs) {
     const record *r = runs->items[runs->count - 1];
@@ -145,20 +158,10 @@ static void write_sections(canvas *c, const record_list *runs) {
         draw_runs(c, runs);
         close_section(c);
     }
-    LIST_EACH (const result, x, r->results) {
-        if (!first_of_its_kind(r, x, same_subject))
-            continue;
-        phrase remark = params_phrase(x);
-        if (runs->count > 1)
-            TEXT_APPEND(remark.text, " (%s)", run_phrase(r).text);
-        open_section(c, (int)(x - r->results.items), x->workload, remark.text);
-        draw_heat_maps(c, r, x);
-        (x->probe ? draw_probe : draw_workload)(c, r, x);
-        draw_scaling(c, r, x);
-        close_section(c);
-        if (c->page)
-            write_table(c->page, r, x);
-    }
+    for (int probes = 0; probes <= 1; probes++)
+        LIST_EACH (const result, x, r->results)
+            if (x->probe == probes && first_of_its_kind(r, x, same_subject))
+                write_subject(c, r, x, runs->count > 1);
     bool arithmetic = false;
     LIST_EACH (const result, x, r->results)
         arithmetic =
@@ -189,9 +192,11 @@ static void write_head(FILE *page, const record_list *runs) {
     markup(page, "</p>\n<nav>");
     if (runs->count > 1)
         fputs("<a href=\"#part-1\">runs compared</a> ", page);
-    LIST_EACH (const result, x, r->results)
-        if (first_of_its_kind(r, x, same_workload))
-            markup(page, "<a href=\"#part%d\">%s</a> ", (int)(x - r->results.items), x->workload);
+    for (int probes = 0; probes <= 1; probes++)
+        LIST_EACH (const result, x, r->results)
+            if (x->probe == probes && first_of_its_kind(r, x, same_workload))
+                markup(page, "<a href=\"#part%d\">%s</a> ", (int)(x - r->results.items),
+                       x->workload);
     fputs("</nav>\n", page);
 }
 

@@ -104,7 +104,8 @@ void julia_set_work(be_problem *problem, double steps) {
 
 be_status julia_define(be_problem *problem, julia_shape *shape, be_error *error) {
     if (shape->iterations < 1 || shape->iterations > MOST_ITERATIONS)
-        return BE_FAIL(error, BE_BAD_INPUT, "the iterations must number from 1 to %d", MOST_ITERATIONS);
+        return BE_FAIL(error, BE_BAD_INPUT, "the iterations must number from 1 to %d",
+                       MOST_ITERATIONS);
     if (shape->x_min >= shape->x_max || shape->y_min >= shape->y_max)
         return BE_FAIL(error, BE_BAD_INPUT, "the window is empty: each minimum comes first");
     if (MIN(shape->width, shape->height) < 1 || MAX(shape->width, shape->height) > LONGEST_SIDE ||
