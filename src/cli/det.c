@@ -58,8 +58,13 @@ static be_status determine(const arguments *given, matrix *m, computer *c, be_er
 
     det_result found;
     const double start = clock_now();
-    TRY(det_compute(&(det_method){c->device, c->variant, c->block, c->precision},
-                    &(det_matrix){BE_F64, shape.n, shape.n, m->values}, &found, error));
+    be_status status = BE_OK;
+    do
+        status = det_compute(
+            &(det_method){c->method.device, c->method.variant, c->method.block, c->precision},
+            &(det_matrix){BE_F64, shape.n, shape.n, m->values}, &found, error);
+    while (computer_falls_back(c, status));
+    TRY(status);
     c->seconds = clock_now() - start;
     if (given->json)
         print_json(c, shape.n, &found);
