@@ -84,6 +84,11 @@ static bool suits_dots(int64_t lanes, int64_t m, int64_t n, int64_t k) {
     return n < lanes && n * (gemm_dot_cost(k, lanes) + transposing) < k;
 }
 
+static bool suits_direct(const gemm_cpu *cpu, int64_t m, int64_t n, int64_t k) {
+    return k <= cpu->l1_elements / n || m <= FEW_ROWS ||
+           (MAX(m, k) <= SHALLOW && k <= SHALLOW_BLOCKS * cpu->block_elements / n);
+}
+
 /* For a region of m x n. */
 static void choose_blocks(gemm_plan *plan, const gemm_cpu *cpu, int64_t m, int64_t n, int64_t k) {
     const gemm_kernels *kernels = cpu->kernels;
@@ -92,14 +97,10 @@ static void choose_blocks(gemm_plan *plan, const gemm_cpu *cpu, int64_t m, int64
     plan->method = &kernels->packed;
     if (suits_dots(kernels->lanes, m, n, k)) {
         plan->method = &kernels->dots;
-    } else if (k <= cpu->l1_elements / padded) {
+    } else if (suits_direct(cpu, m, padded, k)) {
         plan->method = &kernels->direct;
-    } else if (m <= FEW_ROWS) {
-        plan->method = &kernels->direct;
-        if (k > cpu->block_elements / padded)
+        if (m <= FEW_ROWS && k > cpu->block_elements / padded)
             depth = MAX(STREAMS, cpu->l1_elements / 2 / padded);
-    } else if (MAX(m, k) <= SHALLOW && k <= SHALLOW_BLOCKS * cpu->block_elements / padded) {
-        plan->method = &kernels->direct;
     }
     /* A is read only once for a single panel, and best in long runs. */
     if (padded <= kernels->tile_columns && m > FEW_ROWS)
