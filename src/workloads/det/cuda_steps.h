@@ -40,6 +40,10 @@ be_status det_cuda_exchange_left(const det_panel *panel, cudaStream_t stream, be
 be_status det_cuda_solve(const det_panel *panel, cudaStream_t stream, int64_t begin, int64_t end,
                          be_error *error);
 
+/* Then updates those columns below the panel's top. */
+be_status det_cuda_update(const det_panel *panel, cudaStream_t stream, int64_t begin, int64_t end,
+                          be_error *error);
+
 C_END
 
 #endif

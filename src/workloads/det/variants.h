@@ -16,6 +16,7 @@ extern const be_variant det_opencl_plain;
 extern const be_variant det_opencl_tuned;
 
 extern const be_variant det_cuda_plain;
+extern const be_variant det_cuda_tuned;
 extern const be_variant det_cuda_cusolver;
 
 C_END

@@ -50,6 +50,7 @@ static const be_variant *const variants[] = {
 
 #if HAVE_CUDA
     &det_cuda_plain,
+    &det_cuda_tuned,
     &det_cuda_cusolver,
 #endif
     NULL,
