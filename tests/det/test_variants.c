@@ -5,7 +5,9 @@
 #include "workloads/det/det.h"
 
 static void passes_its_check(const variant_case *tested) {
-    const int64_t sizes[] = {1, 2, 3, 17, 32, 33, 64, 129, 260};
+    /* On a GPU, large enough for a missing order between blocks to show. */
+    const int64_t largest = tested->device->info.kind == DEVICE_GPU ? 1500 : 260;
+    const int64_t sizes[] = {1, 2, 3, 17, 32, 33, 64, 129, largest};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const be_request request = workload_request(&det_workload, tested->precision, sizes[i]);
         variant_require_right(tested, &request);

@@ -12,7 +12,7 @@ enum { SLICE_WIDTH = 16, PANEL_WIDTH = 128 };
 
 typedef struct tuned_state {
     struct _cl_kernel *slice, *rows;
-    int slice_group, rows_group;
+    int slice_group;
     gemm_opencl gemm;
 } tuned_state;
 
@@ -20,9 +20,9 @@ static be_status prepare(be_job *job, be_error *error) {
     TRY(job_new_state(job, sizeof(tuned_state), error));
     tuned_state *state = job->state;
     state->slice_group = det_opencl_group(&job->device->info, 1024);
-    state->rows_group = det_opencl_group(&job->device->info, 32);
-    char options[48];
-    TEXT_SET(options, "-DGROUP=%d -DSLICE=%d", state->slice_group, SLICE_WIDTH);
+    char options[64];
+    TEXT_SET(options, "-DGROUP=%d -DSLICE=%d -DPANEL=%d", state->slice_group, SLICE_WIDTH,
+             PANEL_WIDTH);
     TRY(job_opencl_kernel(job, opencl_tuned_cl, options, "det_slice", &state->slice, error));
     TRY(job_opencl_kernel(job, opencl_tuned_cl, options, "det_rows", &state->rows, error));
     return gemm_opencl_prepare(job, &state->gemm, error);
@@ -38,7 +38,6 @@ static be_status update(be_job *job, int64_t first, int64_t end, int64_t stop, b
 }
 
 static be_status factorise_panel(be_job *job, int64_t panel, int64_t panel_end, be_error *error) {
-    enum { SLICE_ARGUMENTS = 5 };
     const tuned_state *state = job->state;
     const det_shape *shape = job->problem->shape;
     for (int64_t first = panel; first < panel_end; first += SLICE_WIDTH) {
@@ -46,15 +45,14 @@ static be_status factorise_panel(be_job *job, int64_t panel, int64_t panel_end, 
         const be_argument arguments[] = {ARGUMENT(shape->n),
                                          ARGUMENT(job->arrays[DET_MATRIX]),
                                          ARGUMENT(job->arrays[DET_ANSWER]),
-                                         ARGUMENT(first),
-                                         ARGUMENT(end),
                                          ARGUMENT(panel),
-                                         ARGUMENT(panel_end)};
-        const size_t others = (size_t)(shape->n - (end - first));
+                                         ARGUMENT(first),
+                                         ARGUMENT(end)};
+        const size_t others = (size_t)(shape->n - (end - panel));
         const be_launch slice = {
-            state->slice, {1, 1}, {state->slice_group, 1}, SLICE_ARGUMENTS, arguments};
+            state->slice, {1, 1}, {state->slice_group, 1}, COUNT_OF(arguments), arguments};
         const be_launch rows = {
-            state->rows, {others, 1}, {state->rows_group, 1}, COUNT_OF(arguments), arguments};
+            state->rows, {others, 1}, job->block, COUNT_OF(arguments), arguments};
         TRY(job_opencl_launch(job, &slice, error));
         if (others > 0)
             TRY(job_opencl_launch(job, &rows, error));
@@ -78,7 +76,8 @@ const be_variant det_opencl_tuned = {
     .name = "tuned",
     .summary = "blocked, so that most of the work is matrix products",
     .source = __FILE__,
-    .flags = BE_CONTENDER,
+    .flags = BE_CONTENDER | BE_LINEAR_BLOCK,
+    .block = {64, 1},
     .prepare = prepare,
     .run = run,
     .release = job_free_state,

@@ -1,5 +1,6 @@
 /* The two steps of blocked LU that are not matrix products. Both work on the slice of columns
- * [first, end), which is SLICE wide but for the matrix's last. */
+ * [first, end), which is SLICE wide but for the matrix's last, within the panel that starts at
+ * column `panel` and is PANEL wide. */
 #include "workloads/det/opencl_pivot.inc.h"
 
 /* Row i of column k, less what the `done` columns of the slice before it take away. */
@@ -13,9 +14,10 @@ static real reduced(long n, __global const real *slice, int done, long i, const 
 }
 
 /* One group factorises the slice in Crout's order, in which a step writes one column and one row,
- * and only reads the columns before it. */
+ * and only reads the columns before it. Rows are exchanged from the panel's start, so that
+ * det_rows finds L at rest. */
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-det_slice(long n, __global real *matrix, __global real *answer, long first, long end) {
+det_slice(long n, __global real *matrix, __global real *answer, long panel, long first, long end) {
     __local candidates all;
     const int t = get_local_id(0);
     __global real *slice = matrix + first * n;
@@ -47,7 +49,7 @@ det_slice(long n, __global real *matrix, __global real *answer, long first, long
                 row = i;
             }
         }
-        take_pivot(n, matrix, answer, first, end, k, elect(&all, size, row));
+        take_pivot(n, matrix, answer, panel, end, k, elect(&all, size, row));
         for (long j = k + 1 + t; j < end; j += GROUP) {
             real value = matrix[k + j * n];
 #pragma unroll
@@ -61,12 +63,19 @@ det_slice(long n, __global real *matrix, __global real *answer, long first, long
 }
 
 /* One item for each other column makes the slice's row exchanges and, right of the slice, solves
- * for its rows of U. Columns right of the panel [panel, panel_end) still owe the updates from the
- * panel's earlier slices, which these rows get here. */
-__kernel void det_rows(long n, __global real *matrix, __global const real *answer, long first,
-                       long end, long panel, long panel_end) {
+ * for its rows of U. Columns right of the panel still owe the updates from the panel's earlier
+ * slices, which these rows get here. */
+__kernel void det_rows(long n, __global real *matrix, __global const real *answer, long panel,
+                       long first, long end) {
+    __local real l[PANEL][SLICE];
+    const int count = (end - panel) * (end < n ? SLICE : 0);
+#pragma unroll 8
+    for (int e = get_local_id(0); e < count; e += get_local_size(0))
+        l[e / SLICE][e % SLICE] = matrix[first + e % SLICE + (panel + e / SLICE) * n];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
     const long item = get_global_id(0);
-    const long j = item < first ? item : item + end - first;
+    const long j = item < panel ? item : item + end - panel;
     if (j >= n)
         return;
     __global const int *pivots = (__global const int *)(answer + n);
@@ -79,23 +88,22 @@ __kernel void det_rows(long n, __global real *matrix, __global const real *answe
     if (j < first)
         return;
 
-    __global const real *l = matrix + first;
     real u[SLICE];
 #pragma unroll
     for (int r = 0; r < SLICE; r++)
         u[r] = column[first + r];
 #pragma unroll 4
-    for (long p = j < panel_end ? first : panel; p < first; p++) {
+    for (long p = j < panel + PANEL ? first : panel; p < first; p++) {
         const real above = column[p];
 #pragma unroll
         for (int r = 0; r < SLICE; r++)
-            u[r] -= l[r + p * n] * above;
+            u[r] -= l[p - panel][r] * above;
     }
 #pragma unroll
     for (int p = 0; p < SLICE; p++)
 #pragma unroll
         for (int r = p + 1; r < SLICE; r++)
-            u[r] -= l[r + (first + p) * n] * u[p];
+            u[r] -= l[first - panel + p][r] * u[p];
 #pragma unroll
     for (int r = 0; r < SLICE; r++)
         column[first + r] = u[r];
