@@ -73,7 +73,8 @@ static int64_t TYPED(take)(const memory_state *state, int64_t start, int64_t end
     const memory_state arrays = *state;
     int64_t wrong = -1;
     for (int64_t i = start; i < end; i++) {
-        const int64_t found = TYPED(memory_take_element)(arrays.operation, i, arrays.c) ? -1 : i;
+        const int64_t found =
+            TYPED(memory_take_element)((int)arrays.operation, i, arrays.c) ? -1 : i;
         wrong = MAX(wrong, found);
     }
     return wrong;
