@@ -1,5 +1,6 @@
 #include "devices/staging.h"
 
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ enum {
     PIECES_WANTED = 16,
     MOST_THREADS = 12,
     LEAST_STREAMED_DOWNLOAD = 16 << 20, /* a smaller one is better left in cache for its reader */
+    LONG_UPLOAD = 4 * LINK_SLOTS * SLOT_BYTES,
 };
 _Static_assert(LINK_SLOTS *PIECES_WANTED <= COPIERS_MAX_PIECES, "room for a full ring");
 
@@ -31,6 +33,7 @@ struct staging {
     const device_link *link;
     pinned_memory pinned;
     copiers *team;
+    double long_upload_rates[2]; /* the best with ordinary and with streaming stores; 0: untried */
 };
 
 /* A copy under way. Each chunk enters a slot, passes from the copiers to the link (on the way down,
@@ -39,6 +42,7 @@ typedef struct passage {
     staging *ring;
     const device_copy *copy;
     size_t chunk_bytes, chunks;
+    bool streaming;
     size_t entered, passed;
 } passage;
 
@@ -123,13 +127,12 @@ static void give_to_copiers(const passage *way, size_t chunk) {
     char *target = part.direction == COPY_UP ? part.host : ordinary;
     const char *source = part.direction == COPY_UP ? ordinary : part.host;
     const size_t piece = MAX(way->chunk_bytes / PIECES_WANTED, LEAST_PIECE);
-    const bool streaming = part.direction == COPY_UP || way->copy->bytes >= LEAST_STREAMED_DOWNLOAD;
     atomic_int *unfinished = &way->ring->slots[slot_of(way, chunk)].unfinished;
     *unfinished = (int)CEIL_DIV(part.bytes, piece);
     for (size_t at = 0; at < part.bytes; at += piece)
         copiers_add(way->ring->team,
-                    (copy_piece){target + at, source + at, MIN(piece, part.bytes - at), streaming,
-                                 unfinished});
+                    (copy_piece){target + at, source + at, MIN(piece, part.bytes - at),
+                                 way->streaming, unfinished});
     if (way->copy->bytes > 2 * piece)
         copiers_wake(way->ring->team);
 }
@@ -186,10 +189,24 @@ static void lend_a_hand(staging *ring) {
         sched_yield();
 }
 
+/* In a long upload the copiers run so far ahead that lines reach the shared cache before the copy
+ * engine asks for them. Ordinary stores then spare the memory bus on a host whose cache keeps the
+ * ring, and load it more on another. So each kind is tried, and the quicker is kept. */
+static bool should_stream(const staging *ring, const device_copy *copy) {
+    const double *rates = ring->long_upload_rates;
+    if (copy->direction == COPY_DOWN)
+        return copy->bytes >= LEAST_STREAMED_DOWNLOAD;
+    if (copy->bytes < LONG_UPLOAD || rates[true] == 0)
+        return true;
+    return rates[false] > 0 && rates[true] > rates[false];
+}
+
 be_status staging_copy(staging *ring, const device_copy *copy, be_error *error) {
     const size_t even_share = ROUND_UP(copy->bytes / CHUNKS_WANTED, LEAST_PIECE);
     passage way = {ring, copy, .chunk_bytes = MIN(MAX(even_share, LEAST_CHUNK), SLOT_BYTES)};
     way.chunks = CEIL_DIV(copy->bytes, way.chunk_bytes);
+    way.streaming = should_stream(ring, copy);
+    const double start = clock_now();
     be_status status = BE_OK;
     while (status == BE_OK && way.passed < way.chunks) {
         bool moved = false;
@@ -201,5 +218,9 @@ be_status staging_copy(staging *ring, const device_copy *copy, be_error *error) 
     while (!copiers_are_idle(ring))
         lend_a_hand(ring);
     ring->first = (size_t)slot_of(&way, way.entered);
+    if (status == BE_OK && copy->direction == COPY_UP && copy->bytes >= LONG_UPLOAD) {
+        double *best = &ring->long_upload_rates[way.streaming];
+        *best = fmax(*best, (double)copy->bytes / (clock_now() - start));
+    }
     return status;
 }

@@ -15,7 +15,7 @@
 #include "devices/cuda/cuda.h"
 #endif
 
-enum { MIB = 1 << 20, LARGEST = 70 * MIB + 5, GUARD = 64, OFFSET = 3 };
+enum { MIB = 1 << 20, LARGEST = 130 * MIB + 5, GUARD = 64, OFFSET = 3 };
 
 static struct {
     device_copy queued[LINK_SLOTS];
@@ -133,7 +133,9 @@ static void require_round_trips(be_device *device) {
     device_release(device, memory);
 }
 
+/* Twice, since long uploads try one kind of store and then the other. */
 static void round_trips(void **state) {
+    require_round_trips(*state);
     require_round_trips(*state);
 }
 
