@@ -8,8 +8,8 @@ typedef struct los_chunk {
     uint32_t inside; /* the samples that belong to the profile */
 } los_chunk;
 
-TEAM_FUNCTION los_chunk locate_chunk(los_plan plan, int64_t profile, uint32_t number) {
-    const int64_t origin = profile * plan.length;
+/* Chunk `number` of the profile that starts at sample `origin`. */
+TEAM_FUNCTION los_chunk locate_chunk(los_plan plan, int64_t origin, uint32_t number) {
     const int64_t length = min(plan.length, plan.samples - origin);
     los_chunk chunk;
     chunk.first = (int64_t)number * LOS_CHUNK - (origin & (LOS_CHUNK - 1));

@@ -12,7 +12,7 @@
 constexpr unsigned all_lanes = 0xFFFFFFFF;
 constexpr int block_teams = 4;
 constexpr int block_threads = block_teams * TEAM_SIZE;
-constexpr int resident_blocks = 8;
+constexpr int resident_blocks = 7;
 
 struct los_team {
     int lane;
@@ -49,6 +49,10 @@ TEAM_FUNCTION void load_chunk(const float *heights, float *values) {
         values[i + 2] = four.z;
         values[i + 3] = four.w;
     }
+}
+
+TEAM_FUNCTION void prefetch_chunk(const float *heights) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(heights));
 }
 
 TEAM_FUNCTION void load_marks(const uint8_t *mask, uint32_t *words) {

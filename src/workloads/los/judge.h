@@ -170,7 +170,7 @@ TEAM_FUNCTION los_sight judge_chunks(los_team team, los_plan plan, GLOBAL const 
     write_mask(plan, mask, chunk, visible | under_eye, ~present);
 
     /* The horizon is the last visible sample, unless a profile has started since. */
-    const int last = team_last(team, visible || number == 0);
+    const int last = team_last(team, visible || (number == 0 && chunk.inside));
     const los_sight own =
         visible ? last_sight(lane.chunk, visible, lane.eye, lane.first) : los_no_horizon();
     const los_sight latest = team_read(team, own, max(last, 0));

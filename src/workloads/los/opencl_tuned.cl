@@ -56,6 +56,7 @@ TEAM_FUNCTION void team_meet(void) {
 #endif
 }
 
+#define prefetch_chunk(heights) prefetch(heights, 16)
 #define reciprocal(x) (1.0F / (x))
 #define sign_bit(x) (as_uint(x) >> 31)
 

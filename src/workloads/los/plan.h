@@ -13,6 +13,8 @@ enum {
 typedef struct los_plan {
     int64_t samples, length;
     double eye_height;
+    int64_t step_samples; /* a lane moves on by these, in whole profiles, and by `step_chunks` */
+    uint32_t step_chunks;
     uint32_t chunks;        /* the most that one profile touches */
     uint32_t span_profiles; /* 1 if profiles are split */
     uint32_t span_chunks;   /* if profiles are split, a multiple of the team's size */

@@ -3,7 +3,7 @@
 
 enum {
     LONGEST_PART = 512,     /* chunks; a wrong guess costs up to a part's length in a row */
-    LONGEST_BUNDLE = 128,   /* chunks, of whole profiles */
+    LONGEST_BUNDLE = 256,   /* chunks, of whole profiles */
     NEVER_SPLIT = 256,      /* chunks; sweeping these takes less than two more launches */
     SHORTEST_PART_STEPS = 4 /* of the whole team */
 };
@@ -27,11 +27,13 @@ be_status los_plan_scan(be_job *job, int64_t teams, int team_size, los_scan *sca
     const int64_t parts = CEIL_DIV(chunks, span_chunks);
     const int64_t spans = CEIL_DIV(profiles, span_profiles) * parts;
     const int64_t groups = (parts - 1) / LOS_GROUP;
-    if (spans > INT32_MAX / 2 || chunks > INT32_MAX)
+    if (spans > INT32_MAX / 4 || chunks > INT32_MAX)
         return BE_FAIL(error, BE_UNAVAILABLE, "too many samples for one launch");
     scan->plan = (los_plan){.samples = shape->samples,
                             .length = shape->length,
                             .eye_height = shape->eye_height,
+                            .step_samples = team_size / chunks * shape->length,
+                            .step_chunks = (uint32_t)(team_size % chunks),
                             .chunks = (uint32_t)chunks,
                             .span_profiles = (uint32_t)span_profiles,
                             .span_chunks = (uint32_t)span_chunks,
@@ -40,6 +42,6 @@ be_status los_plan_scan(be_job *job, int64_t teams, int team_size, los_scan *sca
                             .spans = (uint32_t)spans,
                             .all_groups = (uint32_t)(profiles * groups),
                             .aligned = true};
-    const int64_t horizons = parts > 1 ? spans + profiles * groups : 1;
+    const int64_t horizons = parts > 1 ? 2 * spans + profiles * groups : 1;
     return job_allocate(job, (size_t)horizons * sizeof(los_sight), NULL, &scan->horizons, error);
 }

@@ -9,7 +9,7 @@ C_BEGIN
 /* What a GPU variant keeps in job->state. */
 typedef struct los_scan {
     los_plan plan;
-    void *horizons; /* on the device: one for each span, then one for each group */
+    void *horizons; /* on the device: one for each span and each group, then each span's guess */
 } los_scan;
 
 /* Plans for a device that runs `teams` teams of `team_size` lanes at once. */

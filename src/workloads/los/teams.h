@@ -12,6 +12,7 @@
  * together team_last(team, condition)    the last lane where it holds, or -1; likewise
  *   team_meet()                   a barrier
  *   load_chunk(heights, values)   16 floats, from a multiple of 16 samples into the array
+ *   prefetch_chunk(heights)       a hint that they will be loaded
  *   load_marks(mask, words), store_marks(mask, words)   16 bytes there, as little-endian words
  *   reciprocal(x)                 to 2.5 ulp, for x from 1 up
  *   sign_bit(x), clz(bits), reverse_bits(bits) */
@@ -21,8 +22,8 @@ TEAM_FUNCTION los_sight team_steepest(los_team team, los_sight sight) {
     return team_read(team, team_scan(team, sight, team.lane), TEAM_SIZE - 1);
 }
 
-/* The steepest of a few samples before sample `end`. They are a power of two apart, so that the
- * parts of a profile read the same ones, and find them in the cache. */
+/* The steepest of a few samples before sample `end`: the last ones, which hold the horizon on
+ * rising ground, and some a power of two apart, which the profile's other parts read too. */
 TEAM_FUNCTION los_sight guess_horizon(los_team team, los_plan plan, GLOBAL const float *profile,
                                       int64_t end) {
     enum { GUESSES = 4 };
@@ -32,30 +33,42 @@ TEAM_FUNCTION los_sight guess_horizon(los_team team, los_plan plan, GLOBAL const
     const double eye = profile[0] + plan.eye_height;
     los_sight guess = los_no_horizon();
 #pragma unroll
-    for (int i = 0; i < GUESSES; i++) {
-        const int64_t index = min((i * TEAM_SIZE + team.lane + 1) * stride, end - 1);
+    for (int i = 0; i <= GUESSES; i++) {
+        const int64_t recent = end - 1 - team.lane;
+        const int64_t index =
+            i < GUESSES ? min((i * TEAM_SIZE + team.lane + 1) * stride, recent) : recent;
         los_step(profile[index], eye, (double)index, &guess);
     }
     return team_steepest(team, los_has_data(profile[0]) ? guess : los_no_horizon());
 }
 
-/* The first launch, a team for each span. Where profiles are split, leaves the horizon at the end
- * of each part in `horizons`. */
+/* The first launch, a team for each span. Where profiles are split, leaves each part's guess and
+ * its last horizon in `horizons`. */
 TEAM_FUNCTION void los_scan_span(los_team team, los_plan plan, GLOBAL const float *heights,
                                  GLOBAL uint8_t *mask, GLOBAL los_sight *horizons, uint32_t span) {
     const int64_t profile = (int64_t)(span / plan.parts) * plan.span_profiles;
     const uint32_t begin = span % plan.parts * plan.span_chunks;
     const uint32_t end = min(begin + plan.span_chunks, plan.span_profiles * plan.chunks);
-    const los_chunk head = locate_chunk(plan, profile, begin);
     los_sight horizon = los_no_horizon();
-    if (begin > 0 && head.inside)
-        horizon = guess_horizon(team, plan, heights + profile * plan.length, head.first);
-    for (uint32_t at = begin; at < end; at += TEAM_SIZE) {
-        /* Lanes past the end get empty chunks of the last profile, and pass its horizon on. */
-        const uint32_t later = min((at + team.lane) / plan.chunks, plan.span_profiles - 1);
-        const uint32_t number = at + team.lane - later * plan.chunks;
-        const los_chunk chunk = locate_chunk(plan, profile + later, number);
+    if (begin > 0) {
+        const los_chunk head = locate_chunk(plan, profile * plan.length, begin);
+        if (head.inside)
+            horizon = guess_horizon(team, plan, heights + profile * plan.length, head.first);
+        if (team.lane == 0)
+            horizons[plan.spans + plan.all_groups + span] = horizon;
+    }
+    int64_t origin = (profile + (begin + team.lane) / plan.chunks) * plan.length;
+    uint32_t number = (begin + team.lane) % plan.chunks;
+    for (int32_t left = (int32_t)(end - begin); left > 0; left -= TEAM_SIZE) {
+        los_chunk chunk = locate_chunk(plan, origin, number);
+        chunk.inside = team.lane < left ? chunk.inside : 0;
+        const int64_t ahead = chunk.start + LOS_CHUNK * TEAM_SIZE;
+        if (left > TEAM_SIZE && ahead < plan.samples)
+            prefetch_chunk(heights + ahead);
         horizon = judge_chunks(team, plan, heights, mask, chunk, number, horizon);
+        number += plan.step_chunks;
+        origin += plan.step_samples + (number >= plan.chunks ? plan.length : 0);
+        number -= number >= plan.chunks ? plan.chunks : 0;
     }
     if (plan.parts > 1 && team.lane == 0)
         horizons[span] = horizon;
@@ -105,16 +118,19 @@ TEAM_FUNCTION void los_correct_span(los_team team, los_plan plan, GLOBAL const f
     const uint32_t part = span % plan.parts;
     const uint32_t begin = part * plan.span_chunks;
     /* The horizon that a part leaves is its last visible sample, if it has any. */
-    const int64_t last = (int64_t)horizons[span].index - locate_chunk(plan, profile, begin).first;
+    const int64_t last =
+        (int64_t)horizons[span].index - locate_chunk(plan, profile * plan.length, begin).first;
     if (part == 0 || last < 0)
         return;
+    const los_sight guess = horizons[plan.spans + plan.all_groups + span];
     los_sight horizon = lane_steepest(team, horizons + plan.spans + profile * plan.groups,
                                       part / LOS_GROUP, los_no_horizon());
     horizon = lane_steepest(team, horizons + span - part % LOS_GROUP, part % LOS_GROUP, horizon);
     horizon = team_steepest(team, horizon);
     const bool some_reach = los_reaches(horizons[span], horizon);
-    for (uint32_t at = begin; at <= begin + last / LOS_CHUNK; at += TEAM_SIZE) {
-        const los_chunk chunk = locate_chunk(plan, profile, at + team.lane);
+    const int64_t end = los_reaches(guess, horizon) ? begin : begin + last / LOS_CHUNK + 1;
+    for (uint32_t at = begin; at < end; at += TEAM_SIZE) {
+        const los_chunk chunk = locate_chunk(plan, profile * plan.length, at + team.lane);
         if (team_last(team, correct_chunk(plan, heights, mask, chunk, horizon, some_reach)) >= 0)
             break;
     }
