@@ -42,6 +42,14 @@ TEAM_FUNCTION void write_mask(los_plan plan, GLOBAL uint8_t *mask, los_chunk chu
         store_marks(mask + chunk.start, words);
         return;
     }
+    /* At a profile's ends: whole words where its length allows, or else bytes. */
+    if (plan.aligned && (plan.length | plan.samples) % 4 == 0) {
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            if (chunk.inside & 1U << 4 * i)
+                ((GLOBAL uint32_t *)(mask + chunk.start))[i] = words[i];
+        return;
+    }
 #pragma unroll
     for (int i = 0; i < LOS_CHUNK; i++)
         if (chunk.inside & 1U << i)
