@@ -30,6 +30,9 @@ if(NOT BREAKEVEN_PROGRAM)
 endif()
 
 search_bundled_libraries(breakeven ${CMAKE_INSTALL_FULL_BINDIR})
+if(TARGET breakeven-mpi)
+  search_bundled_libraries(breakeven-mpi ${CMAKE_INSTALL_FULL_BINDIR})
+endif()
 install(TARGETS breakeven RUNTIME_DEPENDENCY_SET needed)
 # Every system has its own C and C++ runtime, and drivers need that one.
 install(RUNTIME_DEPENDENCY_SET needed

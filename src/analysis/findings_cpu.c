@@ -1,5 +1,6 @@
 /* Findings on the CPU: who else used it, how many threads it was given, and its libraries. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -71,6 +72,28 @@ static void find_too_many_threads(record *r, const device_info *cpu) {
              cpu->usable_cores);
 }
 
+/* Ranks may be on other hosts, so each result says how many cores they had. */
+static void find_too_many_ranks(record *r, const device_info *cpu) {
+    int most = 0;
+    long shared = 0;
+    LIST_EACH (const result, measured, r->results) {
+        const char *text = facts_find(&measured->settings, "cores");
+        const long cores = text ? strtol(text, NULL, 10) : 0;
+        if (cores > 0 && measured->ranks > cores && measured->ranks > most) {
+            most = measured->ranks;
+            shared = cores;
+        }
+    }
+    if (most == 0)
+        return;
+    finding *f = findings_add(r, "too-many-ranks", SEVERITY_WARNING, cpu);
+    TEXT_SET(f->message, "There were more MPI ranks than cores.");
+    TEXT_SET(f->evidence, "%d ranks shared %ld core%s.", most, shared, shared > 1 ? "s" : "");
+    TEXT_SET(f->advice,
+             "Those results show ranks taking turns, not scaling. Use no more ranks than %ld.",
+             shared);
+}
+
 /* The widest instructions in a kernel, by the name that OpenBLAS or BLIS gives it. Those that use
  * AVX-512, and names that are not known, give ISA_COUNT: nothing can be said against them. */
 static cpu_isa kernel_isa(const char *kernel) {
@@ -97,7 +120,8 @@ static const char *kernel_variable(const result *measured) {
 }
 
 static const char *kernel_of(const result *measured) {
-    return measured->backend == BE_BLAS ? facts_find(&measured->settings, "kernel") : NULL;
+    const bool library = measured->backend == BE_BLAS || measured->backend == BE_MPI;
+    return library ? facts_find(&measured->settings, "kernel") : NULL;
 }
 
 static bool is_library_seen_earlier(const record *r, const result *measured) {
@@ -145,5 +169,6 @@ void findings_of_cpu(record *r, const device_info *cpu) {
         find_heat(r, cpu);
     }
     find_too_many_threads(r, cpu);
+    find_too_many_ranks(r, cpu);
     find_slow_kernels(r, cpu);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/mpi_variants.h"
 #include "bench/plugin.h"
 #include "core/suggest.h"
 #include "core/text.h"
@@ -96,7 +97,10 @@ static be_status check_variants(const char *list, const char *const *names, be_e
             *slash = '\0';
             TRY(check_words(w.text, "back end", backend_names, error));
         }
-        TRY(check_words(slash ? slash + 1 : w.text, "variant", names, error));
+        const char *variant = slash ? slash + 1 : w.text;
+        const char *library = mpi_library_of(variant);
+        if (!library || name_index(names, library) < 0)
+            TRY(check_words(variant, "variant", names, error));
     }
     return BE_OK;
 }
@@ -114,6 +118,7 @@ be_status catalogue_check_names(const catalogue *all, const system_info *system,
             if ((*v)->name)
                 add_once(&variants, (*v)->name);
     }
+    add_once(&variants, MPI_VARIANT);
     for (const blas_known *known = blas_known_libraries; known->name; known++)
         add_once(&variants, known->name);
     LIST_EACH (const library_info, library, system->libraries)

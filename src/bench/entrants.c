@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/ceiling.h"
+#include "bench/mpi_variants.h"
 #include "core/text.h"
 #include "devices/blas/blas.h"
 #include "devices/cpu/topology.h"
@@ -208,5 +209,5 @@ be_status entrants_choose(const run_options *options, const preset_part *part, c
         if (status == BE_OK && device_is_wanted(&c, device))
             status = choose_on_device(&c, device, error);
     free(c.threads.items);
-    return status;
+    return status == BE_OK ? mpi_add_entrants(options, part, &r->system, s, error) : status;
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/ceiling.h"
 #include "bench/arena.h"
+#include "bench/mpi_block.h"
 #include "bench/runner.h"
 #include "core/clock.h"
 #include "core/text.h"
@@ -100,6 +101,11 @@ static order order_for(const group *g, task wanted) {
     return o;
 }
 
+/* Ranks make theirs together, so it may be more than this machine can hold. */
+static bool makes_own_input(const entrant *e) {
+    return e->identity.backend == BE_MPI;
+}
+
 /* Input that only f32 cannot take is no reason to give up on f64. */
 static be_status ask_host(runner *r, group *g, task wanted, be_problem *problem, be_error *error) {
     order o = order_for(g, wanted);
@@ -121,10 +127,13 @@ static be_status ask_host(runner *r, group *g, task wanted, be_problem *problem,
         return BE_BAD_INPUT;
     if (status == BE_FAILED)
         error_prefix(error, "making the problem");
+    size_t kept = 0;
     LIST_EACH (entrant *const, e, g->members)
-        if (!interruption())
+        if (wanted == TASK_GENERATE && makes_own_input(*e))
+            g->members.items[kept++] = *e;
+        else if (!interruption())
             deliver_unmeasured(r, g, *e, status, error->message);
-    g->members.count = 0;
+    g->members.count = kept;
     return BE_OK;
 }
 
@@ -180,9 +189,13 @@ static int starts_wanted(const runner *r, const crew_member *member) {
     return p->whole_ladder || member->start_seconds < CHEAP_START ? p->starts : 1;
 }
 
+static bool is_near_timeout(const runner *r, const running_case *c) {
+    return c->elapsed * (c->rounds + 1) / c->rounds > r->timeout / 2;
+}
+
 static bool has_enough(const runner *r, const group *g, const running_case *c, int starts) {
     const result *x = &c->result;
-    if (g->destination != TO_RESULTS || c->elapsed * (c->rounds + 1) / c->rounds > r->timeout / 2)
+    if (g->destination != TO_RESULTS || is_near_timeout(r, c))
         return true;
     if (x->starts < r->options->starts)
         return false;
@@ -259,10 +272,30 @@ static be_status run_block(runner *r, const group *g, running_case *c, const be_
     return BE_OK;
 }
 
+/* Ranks start afresh for each block, so a case has one unless more starts are asked for. */
+static be_status run_block_on_ranks(runner *r, const group *g, running_case *c, be_error *error) {
+    const int starts = g->destination == TO_RESULTS ? MAX(r->options->starts, 1) : 1;
+    mpi_block block = {c->entrant, system_device(&r->record->system, "cpu")->usable_cores,
+                       fmin(g->case_seconds, r->timeout / 4) / starts,
+                       .timeout = time_allowed(r, g, r->timeout - c->elapsed)};
+    monitor_enter(r->monitor, c->result.device);
+    const double start = clock_now();
+    const be_status status = mpi_block_measure(&block, &c->result, error);
+    c->elapsed += clock_now() - start;
+    monitor_leave(r->monitor);
+    r->crew.timed_out = block.timed_out;
+    TRY(status);
+    c->entrant->pace = pace_of(g, c->result.total.median, block.other_seconds);
+    c->done = ++c->rounds == starts || is_near_timeout(r, c);
+    return BE_OK;
+}
+
 static void advance(runner *r, const group *g, running_case *c, const be_problem *problem) {
     r->listener->starting(r->listener, &c->result);
     be_error error;
-    const be_status status = excuse_deadline(r, g, run_block(r, g, c, problem, &error), &error);
+    be_status status = c->result.backend == BE_MPI ? run_block_on_ranks(r, g, c, &error)
+                                                   : run_block(r, g, c, problem, &error);
+    status = excuse_deadline(r, g, status, &error);
     if (status == BE_OK || interruption())
         return;
     c->done = true;
@@ -282,7 +315,11 @@ be_status group_measure(runner *r, group *g, be_error *error) {
         return BE_OK;
     be_problem problem = {0};
     const double start = clock_now();
-    TRY(ask_host(r, g, TASK_GENERATE, &problem, error));
+    bool needed = false;
+    LIST_EACH (entrant *const, e, g->members)
+        needed = needed || !makes_own_input(*e);
+    if (needed)
+        TRY(ask_host(r, g, TASK_GENERATE, &problem, error));
     g->series->generation = pace_of(g, 0, clock_now() - start);
 
     LIST(running_case) cases = {0};

@@ -7,6 +7,7 @@
 #include "bench/catalogue.h"
 #include "bench/entrants.h"
 #include "bench/inputs.h"
+#include "bench/mpi_variants.h"
 #include "core/text.h"
 #include "report/style.h"
 
@@ -234,9 +235,14 @@ static be_status check_options_are_used(const planner *p, be_error *error) {
                            option->name);
     }
     bool shaped = p->options->blocks.count == 0;
+    bool ranked = !p->options->ranks;
     LIST_EACH (const series, s, p->plan->series)
-        LIST_EACH (const entrant, e, s->entrants)
+        LIST_EACH (const entrant, e, s->entrants) {
             shaped = shaped || e->identity.block.width > 0;
+            ranked = ranked || e->identity.ranks > 0;
+        }
+    if (!ranked)
+        return BE_FAIL(error, BE_BAD_INPUT, "--ranks: no case of this run is on the back end mpi");
     return shaped
                ? BE_OK
                : BE_FAIL(error, BE_BAD_INPUT, "no variant of this run has a launch shape to set");
@@ -247,7 +253,8 @@ static be_status check_something_runs(const planner *p, be_error *error) {
     const run_options *o = p->options;
     const bool empty = p->plan->series.count == 0;
     LIST_EACH (const missing_part, part, p->record->system.missing) {
-        if (!words_contain(o->backends, part->name) && !words_contain(o->variants, part->name))
+        if (!words_contain(o->backends, part->name) && !words_contain(o->variants, part->name) &&
+            !mpi_wants(o, part->name))
             continue;
         if (empty)
             return BE_FAIL(error, BE_BAD_INPUT, "%s cannot run here: %s", part->name, part->reason);

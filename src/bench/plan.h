@@ -15,7 +15,7 @@ typedef LIST(const char *) text_list;
 /* The filters are comma-separated lists, or NULL. */
 typedef struct run_options {
     const preset *preset;
-    const char *workloads, *backends, *devices, *variants, *precisions, *sizes, *threads;
+    const char *workloads, *backends, *devices, *variants, *precisions, *sizes, *threads, *ranks;
     text_list inputs, plugins, libraries; /* a library is NAME=PATH */
     LIST(named_value) workload_options;
     LIST(be_block) blocks; /* of several, those that a device cannot launch are left out */

@@ -82,6 +82,20 @@ const preset presets[] = {
                                "cuda/tuned",
                    .sizes = "256,512,1024,2048,4096"}},
     },
+    {
+        .name = "blas-vs-cuda",
+        .summary = "f32 products by three BLAS libraries on one and four MPI ranks, and by CUDA",
+        .duration = "about 4 minutes",
+        .case_seconds = 1,
+        .starts = 1,
+        .study = true,
+        .parts = {{.workload = "gemm",
+                   .variants = "scalapack-reference,scalapack-atlas,scalapack-openblas,"
+                               "cuda/tiled,cuda/tuned",
+                   .precisions = "f32",
+                   .sizes = "1000,2000,4000,5000",
+                   .ranks = "1,4"}},
+    },
     {0},
 };
 

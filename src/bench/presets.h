@@ -7,7 +7,7 @@
 /* Lists are as the flags of those names take them; NULL leaves the choice open. */
 typedef struct preset_part {
     const char *workload;
-    const char *variants, *precisions, *sizes;
+    const char *variants, *precisions, *sizes, *ranks;
     bool thread_scaling; /* OpenMP variants on 1, 2, 4, ... up to the logical cores */
 } preset_part;
 

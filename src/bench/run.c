@@ -16,7 +16,7 @@ static const double DEFAULT_TIMEOUT = 120, STUDY_TIMEOUT = 7200;
 /* Of a preset's limit: what the series plan to use, and the point at which they are cut off. */
 static const double PLANNED_SHARE = 0.8, CUT_OFF_SHARE = 0.96;
 
-static void name_the_run(const run_options *options, run_info *run) {
+void run_begin(run_info *run, const char *label, const char *preset_name) {
     uint64_t bits[2];
     if (getrandom(bits, sizeof bits, 0) != sizeof bits)
         for (uint64_t i = 0; i < 2; i++)
@@ -25,8 +25,8 @@ static void name_the_run(const run_options *options, run_info *run) {
     const time_t now = time(NULL);
     struct tm utc;
     strftime(run->started, sizeof run->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    TEXT_SET(run->label, "%s", options->label ? options->label : "");
-    TEXT_SET(run->preset, "%s", options->preset->name);
+    TEXT_SET(run->label, "%s", label ? label : "");
+    TEXT_SET(run->preset, "%s", preset_name);
     TEXT_SET(run->version, "%s", BREAKEVEN_VERSION);
 }
 
@@ -80,7 +80,7 @@ be_status run_benchmark(const run_options *options, const run_listener *listener
                     .timeout = options->timeout > 0 ? options->timeout : usual_timeout,
                     .deadline = start + CUT_OFF_SHARE * options->preset->seconds};
     r->format = RECORD_FORMAT;
-    name_the_run(options, &r->run);
+    run_begin(&r->run, options->label, options->preset->name);
     TRY(crew_open(&state.crew, error));
     plan p = {0};
     const be_status status = plan_and_measure(&state, &p, start, error);

@@ -19,4 +19,7 @@ struct run_listener {
 be_status run_benchmark(const run_options *options, const run_listener *listener, record *r,
                         be_error *error);
 
+/* Gives a run its UUID, its names and the time. The label may be NULL. */
+void run_begin(run_info *run, const char *label, const char *preset_name);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "bench/mpi_launch.h"
 #include "core/text.h"
 #include "devices/blas/blas.h"
 #include "devices/libraries.h"
@@ -76,7 +77,8 @@ static void survey_settings(be_facts *settings) {
                                             "BLIS_ARCH_TYPE",       "MKL_ENABLE_INSTRUCTIONS",
                                             "OMP_WAIT_POLICY",      "GOMP_SPINCOUNT",
                                             "CUDA_VISIBLE_DEVICES", "CUDA_LAUNCH_BLOCKING",
-                                            "NVIDIA_TF32_OVERRIDE", "LD_PRELOAD"};
+                                            "NVIDIA_TF32_OVERRIDE", "LD_PRELOAD",
+                                            "BREAKEVEN_MPIRUN"};
     char line[96];
     if (text_read_line(line, sizeof line, "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"))
         be_add_fact(settings, "cpu_governor", "%s", line);
@@ -105,8 +107,22 @@ static void survey_software(system_info *system) {
     TEXT_SET(system->compiler, "%s", COMPILER);
 }
 
+static void survey_mpi(system_info *system) {
+    be_error lacking;
+    if (mpi_launch_possible(&lacking) != BE_OK)
+        note_missing(system, "mpi", lacking.message,
+                     "install libopenmpi-dev, openmpi-bin and libscalapack-openmpi-dev, and build "
+                     "again; BREAKEVEN_MPIRUN names another launcher");
+}
+
+be_status survey_host(system_info *system, be_error *error) {
+    survey_settings(&system->settings);
+    survey_software(system);
+    return device_describe(BE_OPENMP, 0, LIST_ADD(system->devices), error);
+}
+
 be_status survey_system(crew *c, system_info *system, be_error *error) {
-    TRY(device_describe(BE_OPENMP, 0, LIST_ADD(system->devices), error));
+    TRY(survey_host(system, error));
     survey_backend(c, BE_CUDA,
                    HAVE_CUDA ? "it needs an NVIDIA GPU and its driver; nvidia-smi should list it"
                              : "install the CUDA toolkit (12 or 13) and build again",
@@ -117,7 +133,6 @@ be_status survey_system(crew *c, system_info *system, be_error *error) {
                                : "install opencl-c-headers and build again",
                    system);
     survey_libraries(system);
-    survey_settings(&system->settings);
-    survey_software(system);
+    survey_mpi(system);
     return BE_OK;
 }

@@ -7,4 +7,7 @@
  * settings that affect speed. Drivers are asked by workers, and no context is left behind. */
 be_status survey_system(crew *c, system_info *system, be_error *error);
 
+/* The part of that which needs no worker: the CPU, the software and the settings. */
+be_status survey_host(system_info *system, be_error *error);
+
 #endif

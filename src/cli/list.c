@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "bench/catalogue.h"
+#include "bench/mpi_variants.h"
 #include "cli/commands.h"
 #include "core/text.h"
 #include "report/style.h"
@@ -10,6 +11,14 @@
 
 static const char *name_of(const be_variant *v) {
     return v->name ? v->name : "LIBRARY";
+}
+
+/* Number i of the workload's own variants followed by those on mpi; NULL after the last. */
+static const be_variant *variant_at(const be_workload *w, int i) {
+    int own = 0;
+    while (w->variants[own])
+        own++;
+    return i < own ? w->variants[i] : mpi_variants_of(w)[i - own];
 }
 
 static json_t *variant_json(const be_workload *w, const be_variant *v) {
@@ -29,8 +38,8 @@ static void print_json(const catalogue *all) {
         const be_workload *w = entry->workload;
         json_t *variants = json_array();
         json_t *options = json_object();
-        for (const be_variant *const *v = w->variants; *v; v++)
-            json_array_append_new(variants, variant_json(w, *v));
+        for (int i = 0; variant_at(w, i); i++)
+            json_array_append_new(variants, variant_json(w, variant_at(w, i)));
         for (const be_option *option = w->options; option && option->name; option++)
             json_object_set_new(options, option->name, json_text(option->value));
         json_array_append_new(workloads,
@@ -51,11 +60,12 @@ static void print_text(const catalogue *all) {
     LIST_EACH (const catalogue_entry, entry, *all) {
         const be_workload *w = entry->workload;
         print_heading(stdout, "%s: %s", w->name, w->summary ? w->summary : "");
-        for (const be_variant *const *v = w->variants; *v; v++) {
+        for (int i = 0; variant_at(w, i); i++) {
+            const be_variant *v = variant_at(w, i);
             variant_label label;
-            TEXT_SET(label.text, "%s/%s", backend_names[(*v)->backend], name_of(*v));
+            TEXT_SET(label.text, "%s/%s", backend_names[v->backend], name_of(v));
             print_paragraph(stdout, 2, NAME_COLUMNS + 3, "%-*s %s (%s)", NAME_COLUMNS, label.text,
-                            (*v)->summary ? (*v)->summary : "", (*v)->source ? (*v)->source : "");
+                            v->summary ? v->summary : "", v->source ? v->source : "");
         }
         putchar('\n');
     }

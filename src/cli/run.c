@@ -11,6 +11,7 @@
 static const flag flags[] = {
     {"preset", "NAME", .help = "quick, default, full, or another of `breakeven list`"},
     {"threads", "LIST", .help = "such as 1,2,4, for a scaling table"},
+    {"ranks", "LIST", .help = "such as 1,4: also run gemm and det on that many MPI ranks"},
     {"block", "WxH", .help = "the launch shape, for variants that have one"},
     {"blas", "NAME=PATH", "add a BLAS library", .repeats = true},
     {"starts", "N", .help = "sample each case in N fresh processes, for `compare`"},
@@ -23,6 +24,7 @@ static const flag flags[] = {
 
 static be_status read_flags(const arguments *given, run_options *options, be_error *error) {
     options->threads = argument(given, "threads");
+    options->ranks = argument(given, "ranks");
     options->trace = argument(given, "trace");
     LIST_EACH (const given_flag, f, given->flags)
         if (strcmp(f->name, "blas") == 0)
@@ -95,7 +97,8 @@ const command run_command = {
                 "run --preset quick\n"
                 "run gemm --size 1000,4000 --precision f32\n"
                 "run gemm --input A.mtx --input B.npy\n"
-                "run gemm --backend openmp --size 2000 --threads 1,2,4,8",
+                "run gemm --backend openmp --size 2000 --threads 1,2,4,8\n"
+                "run gemm det --backend mpi --size 2000 --ranks 1,4",
     .flags = {flags, measuring_flags},
     .most_words = ANY_NUMBER,
     .other_flags = true,

@@ -52,6 +52,8 @@ static bool print_special_table(FILE *file, const record *r, const result *sampl
         print_tuning(file, r, sample);
     else if (strcmp(r->run.preset, "julia-lab") == 0 && strcmp(sample->workload, "julia") == 0)
         print_julia_lab(file, r, sample);
+    else if (strcmp(r->run.preset, "blas-vs-cuda") == 0 && strcmp(sample->workload, "gemm") == 0)
+        print_blas_vs_cuda(file, r, sample);
     else
         return false;
     return true;

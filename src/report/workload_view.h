@@ -15,8 +15,9 @@ void print_workload(FILE *file, const record *r, const result *sample, view_deta
 void print_probe(FILE *file, const record *r, const result *sample, view_detail detail);
 /* Nothing unless some variant ran on several numbers of threads or ranks. */
 void print_scaling(FILE *file, const record *r, const result *sample, view_detail detail);
-/* These two take the place of print_workload, and explain their own tables. */
+/* These take the place of print_workload, and explain their own tables. */
 void print_tuning(FILE *file, const record *r, const result *sample);
 void print_julia_lab(FILE *file, const record *r, const result *sample);
+void print_blas_vs_cuda(FILE *file, const record *r, const result *sample);
 
 #endif

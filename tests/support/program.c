@@ -79,7 +79,11 @@ static const char *stream_path(pid_t pid, int stream) {
 }
 
 pid_t program_start(const char *const *words) {
-    const char *arguments[64] = {built_path("../breakeven")};
+    return program_start_other(built_path("../breakeven"), words);
+}
+
+pid_t program_start_other(const char *program, const char *const *words) {
+    const char *arguments[64] = {program};
     for (size_t i = 0; words[i]; i++)
         arguments[i + 1] = words[i];
     const pid_t pid = fork();
@@ -89,7 +93,7 @@ pid_t program_start(const char *const *words) {
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(open(stream_path(getpid(), stream), O_WRONLY | O_CREAT | O_TRUNC, 0600), stream);
-    execv(arguments[0], (char *const *)arguments);
+    execvp(arguments[0], (char *const *)arguments);
     _exit(127);
 }
 

@@ -24,6 +24,7 @@ typedef struct program_output {
 #define BREAKEVEN(...) program_finish(PROGRAM_START(__VA_ARGS__))
 #define PROGRAM_START(...) program_start((const char *const[]){__VA_ARGS__, NULL})
 pid_t program_start(const char *const *words);
+pid_t program_start_other(const char *program, const char *const *words);
 program_output program_finish(pid_t pid);
 
 /* Requires that exit status, and gives the output back. */

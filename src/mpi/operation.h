@@ -1,0 +1,33 @@
+/* A workload as ScaLAPACK does it. Every function is collective. */
+#ifndef MPI_OPERATION_H
+#define MPI_OPERATION_H
+
+#include "mpi/probes.h"
+
+enum { MOST_MATRICES = 3 };
+
+/* One rank's part of a problem. */
+typedef struct share {
+    layout layout;
+    void *matrices[MOST_MATRICES];
+    int *local_pivots; /* one for each row of this rank, and a block more */
+    /* n of each, the same on all ranks: */
+    probe_element *y, *middle, *wanted, *got;
+    int32_t *pivots;
+    double *diagonal;
+} share;
+
+typedef struct operation {
+    const be_workload *workload;
+    int matrices;
+    /* Once: makes the inputs that stay, and `wanted`. */
+    void (*generate)(const share *s);
+    /* Before each run, untimed: poisons the outputs, and restores what a run overwrites. */
+    void (*reset)(const share *s);
+    void (*run)(const share *s);
+    be_status (*check)(const share *s, be_check *check, be_error *error);
+} operation;
+
+extern const operation gemm_operation, det_operation;
+
+#endif
