@@ -30,6 +30,14 @@ static bool is_probe(const result *r, const char *workload, const char *variant)
     return strcmp(r->workload, workload) == 0 && (!variant || strstr(r->variant, variant));
 }
 
+/* Disturbances only ever slow a probe, so its fastest sample is nearest to the hardware's limit. */
+static double best_rate(const result *probe) {
+    double least = probe->kernel.median;
+    LIST_EACH (const double, sample, probe->kernel.samples)
+        least = fmin(least, *sample);
+    return probe->work / least;
+}
+
 ceilings device_ceilings(const record *r, const char *device) {
     ceilings c = {{NAN, NAN}, {NAN, NAN}, NAN, NAN};
     const device_info *info = system_device(&r->system, device);
@@ -41,13 +49,13 @@ ceilings device_ceilings(const record *r, const char *device) {
         if (!probed || !same_hardware(info, probed))
             continue;
         if (is_probe(probe, "peak", "fma"))
-            c.fma[probe->precision] = fmax(c.fma[probe->precision], probe->rate);
+            c.fma[probe->precision] = fmax(c.fma[probe->precision], best_rate(probe));
         if (is_probe(probe, "peak", "tensor"))
-            c.tensor[probe->precision] = fmax(c.tensor[probe->precision], probe->rate);
+            c.tensor[probe->precision] = fmax(c.tensor[probe->precision], best_rate(probe));
         if (is_probe(probe, "memory", "triad") && leaves_cache(r, info, probe->work))
-            c.memory = fmax(c.memory, probe->rate);
+            c.memory = fmax(c.memory, best_rate(probe));
         if (is_probe(probe, "transfer", "-pinned"))
-            c.link = fmax(c.link, probe->rate);
+            c.link = fmax(c.link, best_rate(probe));
     }
     return c;
 }
