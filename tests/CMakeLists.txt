@@ -54,9 +54,10 @@ add_library(examples OBJECT ../examples/heat.c ../examples/multiply.c)
 target_link_libraries(examples PRIVATE settings)
 
 if(NOT BREAKEVEN_SANITIZE)
-  foreach(name packages clone neon)
-    add_test(NAME package.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh
+  foreach(script package/packages package/clone package/neon report/browser)
+    string(REPLACE / . name ${script})
+    add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
              ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-    set_tests_properties(package.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
   endforeach()
 endif()

@@ -13,7 +13,7 @@
 #include "report/style.h"
 
 static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t count) {
-    for (size_t at = 0; at < count; at += sizeof hash) {
+    for (size_t at = 0; bytes && at < count; at += sizeof hash) {
         uint64_t piece = 0;
         memcpy(&piece, bytes + at, MIN(count - at, sizeof piece));
         hash = random_mix(hash + piece + 1);

@@ -58,8 +58,8 @@ static void collect_phases(measurement *m, const trace *t) {
             i++;
         if (i == BE_MAX_FACTS)
             continue;
-        if (i == m->phase_count)
-            TEXT_SET(m->phases[m->phase_count++].name, "%s", t->spans[s].name);
+        TEXT_SET(m->phases[i].name, "%s", t->spans[s].name);
+        m->phase_count = MAX(m->phase_count, i + 1);
         sums[i] += t->spans[s].seconds;
     }
     for (int i = 0; i < m->phase_count; i++)

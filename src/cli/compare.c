@@ -15,10 +15,13 @@ enum { MOST_ROWS_OF_ALL_KINDS = 60 };
 
 /* "10%", "10" and "0.1" are the same. */
 static be_status read_threshold(const char *text, double *threshold, be_error *error) {
+    *threshold = DEFAULT_THRESHOLD;
+    if (!text)
+        return BE_OK;
     char *end = NULL;
-    const double number = text ? strtod(text, &end) : DEFAULT_THRESHOLD;
-    const bool percent = end && *end == '%';
-    if (text && (end == text || end[percent] || !(number >= 0 && number <= 1e6)))
+    const double number = strtod(text, &end);
+    const bool percent = *end == '%';
+    if (end == text || end[percent] || !(number >= 0 && number <= 1e6))
         return BE_FAIL(error, BE_BAD_INPUT, "--threshold: '%s' is not a change such as 10%%", text);
     *threshold = percent || number >= 1 ? number / 100 : number;
     return BE_OK;

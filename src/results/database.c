@@ -33,6 +33,7 @@ be_status sql_prepare(history *h, const char *sql, const sql_value *values,
                       sqlite3_stmt **statement, be_error *error) {
     TRY(check(h, sqlite3_prepare_v2(h->db, sql, -1, statement, NULL), error));
     for (int i = 0; values && i < sqlite3_bind_parameter_count(*statement); i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): SQLite knows the count */
         TRY(check(h,
                   values[i].is_text ? sqlite3_bind_text(*statement, i + 1, values[i].text, -1, NULL)
                                     : sqlite3_bind_int64(*statement, i + 1, values[i].number),

@@ -1,6 +1,6 @@
 # A clone builds with no CUDA toolkit and no optional library; its installation works after it has
 # been moved, and after the clone and its build are gone.
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/installation.sh"
 need git
 git -C "$source_folder" rev-parse --verify -q HEAD >/dev/null || exit 77
 

@@ -1,5 +1,5 @@
 # The library, cross-compiled for 64-bit Arm, gives the plain variants' answers with its NEON kernels.
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../support/scripts.sh"
 need aarch64-linux-gnu-gcc
 need qemu-aarch64
 

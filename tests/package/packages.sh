@@ -1,5 +1,5 @@
 # The tarball and the .deb of this build work where they are unpacked.
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/installation.sh"
 
 quietly cpack --config "$build_folder/CPackConfig.cmake" -G TGZ -B .
 mkdir unpacked

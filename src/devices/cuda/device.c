@@ -1,4 +1,5 @@
 /* A CUDA GPU as a device: its primary context and one stream. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/text.h"
@@ -122,7 +123,7 @@ size_t cuda_trace_launch(be_device *device, const char *name, const void *kernel
                 &blocks, kernel, threads, config->dynamicSmemBytes) == cudaSuccess &&
             cudaDeviceGetAttribute(&most_threads, cudaDevAttrMaxThreadsPerMultiProcessor,
                                    device->index) == cudaSuccess)
-            launch.occupancy = (double)(blocks * ROUND_UP(threads, 32)) / most_threads;
+            launch.occupancy = 32.0 * blocks * ceil(threads / 32.0) / most_threads;
     }
     return trace_open(device, &launch, config->stream);
 }
