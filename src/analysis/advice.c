@@ -79,9 +79,19 @@ static int fastest_first(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
+/* A problem's arrays are at least half its traffic, which counts those in place twice. */
+static bool fits(const record *r, const result *x, int64_t size) {
+    const device_info *device = system_device(&r->system, x->device);
+    const double growth = fmin(work_exponent(r), 2);
+    const double bytes = x->traffic / 2 * pow((double)size / (double)x->size, growth);
+    return !device || device->memory_bytes == 0 || bytes <= (double)device->memory_bytes;
+}
+
 forecasts advise_calls(const record *r, int64_t size, int64_t calls) {
     forecasts best = {0};
     LIST_EACH (const result, x, r->results) {
+        if (!fits(r, x, size))
+            continue;
         const forecast f = forecast_for(r, x, size, calls);
         forecast *place = NULL;
         LIST_EACH (forecast, other, best)

@@ -17,7 +17,7 @@ typedef struct forecast {
 typedef LIST(forecast) forecasts;
 
 /* The record's results are right ones of one series, no two of the same case. Gives the best
- * forecast of each device, the fastest first. */
+ * forecast of each device that can hold the problem, the fastest first. */
 forecasts advise_calls(const record *r, int64_t size, int64_t calls);
 
 /* Code that is not ported yet. */

@@ -14,7 +14,9 @@ static const double FALSE_ALARMS = 0.01; /* for normal noise; real noise has hea
 static const double LEAST_SCATTER = 0.02, ASSUMED_SCATTER = 0.08;
 static const double LONE_SAMPLE_DEVIATION = 0.08;
 static const double MAD_TO_DEVIATION = 1.4826;
-enum { CASES_FOR_SCATTER = 8 };
+/* The blocks of several worker starts already hold most of what differs between runs. */
+static const double RESTARTED_SCATTER = 0.03;
+enum { CASES_FOR_SCATTER = 8, STARTS_FOR_SCATTER = 3 };
 
 static const timing *timing_of(const result *x, bool total) {
     return total ? &x->total : &x->kernel;
@@ -49,7 +51,8 @@ static double variance_of(const timing *t) {
     return fmax(deviation * deviation, variance_of_blocks(t));
 }
 
-static double scatter_of(const comparison *c, const char *device) {
+static double scatter_of(const comparison *c, const compared_case *judged) {
+    const char *device = judged->after->device;
     LIST(double) logs = {0};
     LIST_EACH (const compared_case, x, c->cases)
         if (x->change != CHANGE_BROKEN && strcmp(x->after->device, device) == 0)
@@ -59,6 +62,9 @@ static double scatter_of(const comparison *c, const char *device) {
         *value = fabs(*value - centre);
     const double scatter = MAD_TO_DEVIATION * median_of(logs.items, logs.count);
     free(logs.items);
+    if (logs.count < CASES_FOR_SCATTER &&
+        MIN(judged->before->starts, judged->after->starts) >= STARTS_FOR_SCATTER)
+        return RESTARTED_SCATTER;
     /* Where many cases changed, the scatter is theirs and not the machine's. */
     return logs.count < CASES_FOR_SCATTER
                ? ASSUMED_SCATTER
@@ -125,8 +131,12 @@ static bool match(const record *before, const result *after, comparison *c) {
 
 comparison compare_records(const record *before, const record *after, double threshold) {
     comparison c = {0};
-    LIST_EACH (const result, x, before->results)
+    LIST_EACH (const result, x, before->results) {
         c.only_before += x->status == RESULT_OK;
+        if (x->status == RESULT_OK && strcmp(before->system.host, after->system.host) == 0 &&
+            after->system.devices.count > 0 && !system_device(&after->system, x->device))
+            c.lost_device = x->device;
+    }
     LIST_EACH (const result, x, after->results) {
         const bool matched = x->status != RESULT_SKIPPED && match(before, x, &c);
         c.only_before -= matched && c.only_before > 0;
@@ -136,7 +146,7 @@ comparison compare_records(const record *before, const record *after, double thr
     double logs = 0;
     LIST_EACH (compared_case, x, c.cases) {
         if (x->change != CHANGE_BROKEN) {
-            judge(x, scatter_of(&c, x->after->device), z, threshold);
+            judge(x, scatter_of(&c, x), z, threshold);
             logs += log(x->ratio);
         }
         c.counts[x->change]++;

@@ -31,6 +31,7 @@ typedef struct comparison {
     LIST(compared_case) cases;
     size_t counts[CHANGE_KINDS];
     size_t only_before, only_after; /* right results without a match */
+    const char *lost_device; /* one that the same host had results on, and no longer has; or NULL */
     double geometric_mean;
     LIST(difference) differences; /* between the two systems */
 } comparison;

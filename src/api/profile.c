@@ -40,7 +40,7 @@ be_status make_parent_folders(const char *path, be_error *error) {
     return BE_OK;
 }
 
-static be_status profile_path(char path[PATH_MAX], be_error *error) {
+be_status profile_path(char path[PATH_MAX], be_error *error) {
     TRY(history_path(path, error));
     text_append(path, PATH_MAX, ".profile");
     return BE_OK;

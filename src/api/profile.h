@@ -19,6 +19,7 @@ typedef struct profile {
 
 /* $BREAKEVEN_HISTORY, else $XDG_DATA_HOME/breakeven/history.db. The profile lies beside it. */
 be_status history_path(char path[PATH_MAX], be_error *error);
+be_status profile_path(char path[PATH_MAX], be_error *error);
 be_status make_parent_folders(const char *path, be_error *error);
 
 /* A profile that is missing or unreadable is an empty one. */

@@ -19,6 +19,8 @@ static const double CORE_FLOPS[] = {[BE_F32] = 60e9, [BE_F64] = 30e9};
 static const double CARD_FLOPS[] = {[BE_F32] = 8e12, [BE_F64] = 1e12};
 static const double LINK_BYTES = 12e9, CALL_SECONDS = 40e-6, CONTEXT_SECONDS = 0.5;
 
+static const double FAR = 100;
+
 enum { KEY_BYTES = 512, MOST_DEVICES = 8 };
 
 static void spell_key(const be_workload *workload, be_precision precision, const speed_curve *c,
@@ -75,7 +77,8 @@ static bool load_curve(const profile *p, const be_workload *workload, be_precisi
 be_status speeds_store(profile *p, const be_workload *workload, be_precision precision,
                        const speed_curve *measured, be_error *error) {
     speed_curve merged = *measured;
-    load_curve(p, workload, precision, &merged);
+    if (measured->count > 0)
+        load_curve(p, workload, precision, &merged);
     for (int i = 0; i < measured->count; i++)
         insert_point(&merged, measured->points[i]);
     char key[KEY_BYTES];
@@ -121,45 +124,57 @@ double problem_device_bytes(const be_problem *problem) {
     return bytes;
 }
 
-/* Work that counts no arithmetic is bound by memory, where the copies alone cost more than the
- * CPU takes; so it stays there. */
-static void model(const be_workload *workload, const be_problem *problem, int threads,
-                  candidates *all) {
-    const int cores = threads > 0 ? threads : cpu_topology_get()->info.usable_cores;
-    const double cpu = problem->flops / (cores * CORE_FLOPS[problem->precision]);
-    const double card = CALL_SECONDS + problem->flops / CARD_FLOPS[problem->precision];
-    const double copies = problem_device_bytes(problem) / LINK_BYTES;
-    *all = (candidates){.count = 1};
-    all->items[0] = (candidate){BE_OPENMP, 0, workload_variant(workload, BE_OPENMP, "tuned"),
-                                .at = {0, cpu, cpu, 0}};
-    const be_variant *tuned = workload_variant(workload, BE_CUDA, "tuned");
-    if (tuned && problem->flops > 0)
-        all->items[all->count++] =
-            (candidate){BE_CUDA, 0, tuned, CONTEXT_SECONDS, .at = {0, card + copies, card, 0}};
+static speed_point modelled(const be_problem *problem, bool on_cpu) {
+    const int cores = cpu_topology_get()->info.usable_cores;
+    const double kernel = on_cpu ? problem->flops / (cores * CORE_FLOPS[problem->precision])
+                                 : CALL_SECONDS + problem->flops / CARD_FLOPS[problem->precision];
+    const double copies = on_cpu ? 0 : problem_device_bytes(problem) / LINK_BYTES;
+    return (speed_point){problem->work, kernel + copies, kernel, 0};
+}
+
+/* Far beyond a curve of small sizes, scaling its fixed costs says less than the model does. */
+static candidate foresee(const speed_curve *c, const be_problem *problem) {
+    candidate foreseen = follow_curve(c, fmax(problem->work, 1));
+    const speed_point model = modelled(problem, backend_on_host(c->backend));
+    if (problem->flops > 0 && problem->work > FAR * c->points[c->count - 1].work &&
+        model.total < foreseen.at.total)
+        foreseen.at = model;
+    return foreseen;
+}
+
+/* Whether the profile has any curve on that side. */
+static bool add_measured(const profile *p, const be_workload *workload, const be_problem *problem,
+                         bool on_cpu, candidates *all) {
+    const int before = all->count;
+    for (const be_variant *const *v = workload->variants; *v && p->count > 0; v++)
+        for (int index = 0; index < (on_cpu ? 1 : MOST_DEVICES); index++) {
+            speed_curve c = {(*v)->backend, index, .variant = *v};
+            if ((*v)->name && backend_on_host(c.backend) == on_cpu &&
+                all->count < MOST_CANDIDATES - 1 && load_curve(p, workload, problem->precision, &c))
+                all->items[all->count++] = foresee(&c, problem);
+        }
+    return all->count > before;
 }
 
 candidates speeds_foresee(const profile *p, const be_workload *workload, const be_problem *problem,
                           int threads) {
-    candidates all = {.measured = true};
-    bool on_cpu = false;
-    for (int pass = 0; pass < 2 && p->count > 0; pass++)
-        for (const be_variant *const *v = workload->variants; *v; v++)
-            for (int index = 0; (*v)->name && backend_on_host((*v)->backend) == !pass &&
-                                index < (pass ? MOST_DEVICES : 1);
-                 index++) {
-                speed_curve c = {(*v)->backend, index, .variant = *v};
-                if (all.count == MOST_CANDIDATES ||
-                    !load_curve(p, workload, problem->precision, &c))
-                    continue;
-                all.items[all.count++] = follow_curve(&c, fmax(problem->work, 1));
-                on_cpu = on_cpu || !pass;
-            }
-    /* The profile's times are for all cores. */
+    candidates all = {0};
+    all.measured = add_measured(p, workload, problem, true, &all);
+    if (!all.measured)
+        all.items[all.count++] =
+            (candidate){BE_OPENMP, 0, workload_variant(workload, BE_OPENMP, "tuned"),
+                        .at = modelled(problem, true)};
+    /* Those times are for all cores. */
     const int cores = cpu_topology_get()->info.usable_cores;
     for (candidate *c = all.items; threads > 0 && threads < cores && c < all.items + all.count; c++)
-        if (c->backend == BE_OPENMP)
-            c->at.total = c->at.resident *= (double)cores / threads;
-    if (!on_cpu)
-        model(workload, problem, threads, &all);
+        c->at.total = c->at.resident *= (double)cores / threads;
+    /* The model knows no work but arithmetic. The rest is bound by memory, where the copies alone
+     * cost more than the CPU takes. */
+    const bool modelled_too = problem->flops > 0;
+    const be_variant *tuned = workload_variant(workload, BE_CUDA, "tuned");
+    if ((all.measured || modelled_too) && !add_measured(p, workload, problem, false, &all) &&
+        tuned && modelled_too)
+        all.items[all.count++] =
+            (candidate){BE_CUDA, 0, tuned, CONTEXT_SECONDS, .at = modelled(problem, false)};
     return all;
 }

@@ -21,7 +21,8 @@ typedef struct speed_curve {
     speed_point points[MOST_SPEED_POINTS]; /* by ascending work */
 } speed_curve;
 
-/* Adds the curve's points to those that the profile has for this machine. */
+/* Adds the curve's points to those that the profile has for this machine. A curve without
+ * points makes it forget the variant. */
 be_status speeds_store(profile *p, const be_workload *workload, be_precision precision,
                        const speed_curve *measured, be_error *error);
 
@@ -34,7 +35,7 @@ typedef struct candidate {
 } candidate;
 
 typedef struct candidates {
-    bool measured; /* else modelled */
+    bool measured; /* the CPU's times; else they are modelled */
     int count;     /* the first is on the CPU */
     candidate items[MOST_CANDIDATES];
 } candidates;

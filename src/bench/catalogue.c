@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "bench/mpi_variants.h"
 #include "bench/plugin.h"
@@ -19,6 +20,20 @@ const catalogue_entry *catalogue_find(const catalogue *all, const char *name) {
     return NULL;
 }
 
+/* What a plug-in prints as it loads must not land in a JSON document. */
+static be_status load_aside(const char *path, const be_workload **workload, be_error *error) {
+    const int output = dup(STDOUT_FILENO);
+    if (output >= 0)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    const be_status status = plugin_load(path, workload, error);
+    fflush(stdout);
+    if (output >= 0) {
+        dup2(output, STDOUT_FILENO);
+        close(output);
+    }
+    return status;
+}
+
 be_status catalogue_load(crew *c, const text_list *plugins, catalogue *all, be_error *error) {
     for (const be_workload *const *w = builtin_workloads; *w; w++)
         LIST_PUSH(*all, (catalogue_entry){*w, NULL});
@@ -32,7 +47,7 @@ be_status catalogue_load(crew *c, const text_list *plugins, catalogue *all, be_e
         if (status != BE_OK)
             return BE_FAIL(error, BE_BAD_INPUT, "%s", answer.error.message);
         const be_workload *workload = NULL;
-        TRY(plugin_load(*path, &workload, error));
+        TRY(load_aside(*path, &workload, error));
         if (catalogue_find(all, workload->name))
             return BE_FAIL(error, BE_BAD_INPUT, "plug-in %s: there is a workload named %s already",
                            *path, workload->name);
@@ -45,7 +60,7 @@ static be_status add_library(crew *c, const char *given, system_info *system, be
     const int length = (int)strcspn(given, "=,/");
     if (length == 0 || length >= NAME_BYTES || given[length] != '=' || !given[length + 1])
         return BE_FAIL(error, BE_BAD_INPUT, "--blas takes NAME=PATH, not '%s'", given);
-    library_info library = {0};
+    library_info library = {.blas = true};
     worker_address address = {BE_BLAS, .threads = 1};
     TEXT_SET(library.name, "%.*s", length, given);
     TEXT_SET(library.path, "%s", given + length + 1);
@@ -59,7 +74,7 @@ static be_status add_library(crew *c, const char *given, system_info *system, be
         return BE_BAD_INPUT;
     }
     LIST_EACH (library_info, present, system->libraries)
-        if (strcmp(present->name, library.name) == 0) {
+        if (present->blas && strcmp(present->name, library.name) == 0) {
             *present = library;
             return BE_OK;
         }
@@ -122,7 +137,8 @@ be_status catalogue_check_names(const catalogue *all, const system_info *system,
     for (const blas_known *known = blas_known_libraries; known->name; known++)
         add_once(&variants, known->name);
     LIST_EACH (const library_info, library, system->libraries)
-        add_once(&variants, library->name);
+        if (library->blas)
+            add_once(&variants, library->name);
     LIST_EACH (const device_info, device, system->devices)
         add_once(&devices, device->id);
     LIST_PUSH(workloads, NULL);

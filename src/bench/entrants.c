@@ -179,8 +179,8 @@ static be_status choose_on_device(const selection *c, const device_info *device,
             continue;
         if (v->name)
             TRY(consider(c, entrant_of(s, i, device, NULL, system), device, error));
-        else
-            LIST_EACH (const library_info, library, system->libraries)
+        LIST_EACH (const library_info, library, system->libraries)
+            if (!v->name && library->blas)
                 TRY(consider(c, entrant_of(s, i, device, library, system), device, error));
     }
     /* Without a contender, whatever is there has to stand for the device. */

@@ -63,10 +63,13 @@ static void deliver(runner *r, const group *g, result *done) {
 }
 
 static void set_fate(result *r, be_status status, const char *reason) {
-    r->status = status == BE_WRONG    ? RESULT_WRONG
-                : status == BE_FAILED ? RESULT_FAILED
-                                      : RESULT_SKIPPED;
-    TEXT_SET(r->reason, "%s", reason);
+    r->status = status == BE_WRONG                                   ? RESULT_WRONG
+                : status == BE_UNAVAILABLE || status == BE_NO_MEMORY ? RESULT_SKIPPED
+                                                                     : RESULT_FAILED;
+    if (reason[0])
+        TEXT_SET(r->reason, "%s", reason);
+    else
+        TEXT_SET(r->reason, "it returned status %d and no message", (int)status);
 }
 
 static void deliver_unmeasured(runner *r, const group *g, const entrant *e, be_status status,
@@ -123,8 +126,11 @@ static be_status ask_host(runner *r, group *g, task wanted, be_problem *problem,
     const bool f64_follows = o.problem.precision == BE_F32 &&
                              words_allow(r->options->precisions, "f64") &&
                              !(g->series->workload->flags & BE_ONLY_F32);
-    if (status == BE_BAD_INPUT && !f64_follows && g->destination == TO_RESULTS)
+    const bool nothing_to_lose = r->record->results.count == 0 || o.problem.file_count > 0;
+    if (status == BE_BAD_INPUT && !f64_follows && nothing_to_lose && g->destination == TO_RESULTS)
         return BE_BAD_INPUT;
+    if (status == BE_BAD_INPUT)
+        status = BE_UNAVAILABLE;
     if (status == BE_FAILED)
         error_prefix(error, "making the problem");
     size_t kept = 0;

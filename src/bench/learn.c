@@ -5,11 +5,12 @@
 #include <string.h>
 
 #include "api/speeds.h"
+#include "core/text.h"
 #include "workloads/list.h"
 
 static bool is_usable(const record *r, const result *x) {
     const device_info *device = system_device(&r->system, x->device);
-    if (!device || x->status != RESULT_OK || x->probe || !x->contender || x->input[0] ||
+    if (!device || x->status == RESULT_SKIPPED || x->probe || !x->contender || x->input[0] ||
         !result_has_usual_options(x))
         return false;
     if (backend_on_host(x->backend))
@@ -41,7 +42,7 @@ static be_status learn_result(profile *p, const result *x, be_error *error) {
         .variant = workload_variant(workload, x->backend, x->variant),
         .context = fmax(x->startup.context, 0),
         .first_use = fmax(x->startup.first_use, 0),
-        .count = 1,
+        .count = x->status == RESULT_OK,
         .points = {{estimated_work(workload, x), x->total.median, x->resident.median,
                     fmax(x->startup.setup, 0)}},
     };
@@ -49,15 +50,20 @@ static be_status learn_result(profile *p, const result *x, be_error *error) {
 }
 
 be_status profile_learn(const record *r, be_error *error) {
+    if (facts_find(&r->system.settings, "BREAKEVEN_ISA") ||
+        facts_find(&r->system.settings, "BREAKEVEN_CUDA_CAPABILITY"))
+        return BE_OK;
     profile p;
     profile_load(&p);
     be_status status = BE_OK;
     bool learned = false;
-    LIST_EACH (const result, x, r->results)
-        if (status == BE_OK && is_usable(r, x)) {
-            status = learn_result(&p, x, error);
-            learned = true;
-        }
+    /* Faults come last, so that no other size brings a faulty variant back. */
+    for (int faulty = 0; faulty <= 1; faulty++)
+        LIST_EACH (const result, x, r->results)
+            if (status == BE_OK && (x->status != RESULT_OK) == faulty && is_usable(r, x)) {
+                status = learn_result(&p, x, error);
+                learned = true;
+            }
     if (status == BE_OK && learned)
         status = profile_save(&p, error);
     profile_free(&p);

@@ -2,9 +2,15 @@
 
 #include <string.h>
 
+#include "bench/words.h"
 #include "core/module.h"
 #include "core/text.h"
 #include "results/record.h"
+#include "workloads/list.h"
+
+static const char FLAG_NAMES[] =
+    "backend,device,variant,precision,size,input,plugin,timeout,label,"
+    "preset,threads,ranks,block,blas,starts,trace,report,verbose,json,help";
 
 /* A name goes into flags, lists and keys. */
 static be_status require_name(const char *name, size_t capacity, const char *what,
@@ -25,6 +31,9 @@ static be_status check_variants(const be_workload *workload, be_error *error) {
             return BE_FAIL(error, BE_BAD_INPUT,
                            "a variant's back end must be serial, openmp, opencl or cuda");
         TRY(require_name((*v)->name, NAME_BYTES, "each variant", error));
+        if (workload_variant(workload, (*v)->backend, (*v)->name) != *v)
+            return BE_FAIL(error, BE_BAD_INPUT, "it has two variants named %s on one back end",
+                           (*v)->name);
         if (!(*v)->run)
             return BE_FAIL(error, BE_BAD_INPUT, "its variant %s has no `run`", (*v)->name);
     }
@@ -50,6 +59,9 @@ static be_status check_workload(const be_workload *w, be_error *error) {
                        "its sizes need 1 <= smallest <= ladder <= largest, and growth >= 2");
     for (int i = 0; w->options && w->options[i].name; i++) {
         TRY(require_name(w->options[i].name, sizeof((be_fact){0}.name), "each option", error));
+        if (words_contain(FLAG_NAMES, w->options[i].name))
+            return BE_FAIL(error, BE_BAD_INPUT, "its option --%s is one of breakeven's own",
+                           w->options[i].name);
         if (i == BE_MAX_OPTIONS || !w->options[i].value)
             return BE_FAIL(error, BE_BAD_INPUT, "it may have %d options, each with a value",
                            BE_MAX_OPTIONS);

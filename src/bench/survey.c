@@ -25,8 +25,9 @@ static void note_missing(system_info *system, const char *name, const char *reas
     TEXT_SET(part->advice, "%s", advice);
 }
 
-static void note_library(system_info *system, const char *name, const char *path) {
+static void note_library(system_info *system, const char *name, const char *path, bool blas) {
     library_info *library = LIST_ADD(system->libraries);
+    library->blas = blas;
     TEXT_SET(library->name, "%s", name);
     TEXT_SET(library->path, "%s", path);
 }
@@ -40,7 +41,7 @@ static void survey_gpu_libraries(crew *c, crew_member *member, system_info *syst
         reply answer;
         TEXT_SET(find.problem.variant, "%s", library->name);
         if (crew_ask(c, member, &find, DRIVER_TIMEOUT, &answer) == BE_OK)
-            note_library(system, library->name, answer.error.message);
+            note_library(system, library->name, answer.error.message, false);
         else
             note_missing(system, library->name, answer.error.message, library->advice);
     }
@@ -62,7 +63,7 @@ static void survey_libraries(system_info *system) {
     for (const blas_known *known = blas_known_libraries; known->name; known++) {
         char path[PATH_MAX];
         if (blas_locate(known, path)) {
-            note_library(system, known->name, path);
+            note_library(system, known->name, path, true);
         } else {
             char advice[128];
             TEXT_SET(advice, "install %s, or give --blas %s=PATH", known->package, known->name);

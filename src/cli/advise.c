@@ -112,6 +112,10 @@ static be_status advise_workload(const arguments *given, knowledge *k, be_error 
     if (k->merged.results.count == 0)
         return refuse_unmeasured(k, error);
     const forecasts best = advise_calls(&k->merged, size, calls);
+    if (best.count == 0)
+        return BE_FAIL(error, BE_NO_MEMORY,
+                       "%s of that size fits the memory of no device that was measured",
+                       k->workload);
     (given->json ? print_forecasts_json : print_forecasts)(&k->merged, &best, size, calls);
     free(best.items);
     return BE_OK;
@@ -141,6 +145,10 @@ static be_status run(const arguments *given, be_error *error) {
     int precision = built_in && built_in->flags & BE_ONLY_F32 ? BE_F32 : BE_F64;
     TRY(argument_choice(given, "precision", precision_names, &precision, error));
     k.precision = (be_precision)precision;
+    LIST_EACH (const given_flag, f, given->flags)
+        if (words_contain(k.workload ? "bytes,flops,cpu-seconds" : "size,calls", f->name))
+            return BE_FAIL(error, BE_BAD_INPUT, "--%s goes only %s a workload", f->name,
+                           k.workload ? "without" : "with");
     const be_status status = (k.workload ? advise_workload : advise_unported)(given, &k, error);
     record_free(&k.merged);
     return status;

@@ -13,7 +13,7 @@
 static const double DEFAULT_THRESHOLD = 0.1;
 enum { MOST_ROWS_OF_ALL_KINDS = 60 };
 
-/* "10%", "10" and "0.1" are the same. */
+/* "10%" and "10" are the same; "0.1" could mean either that or a thousandth. */
 static be_status read_threshold(const char *text, double *threshold, be_error *error) {
     *threshold = DEFAULT_THRESHOLD;
     if (!text)
@@ -23,7 +23,10 @@ static be_status read_threshold(const char *text, double *threshold, be_error *e
     const bool percent = *end == '%';
     if (end == text || end[percent] || !(number >= 0 && number <= 1e6))
         return BE_FAIL(error, BE_BAD_INPUT, "--threshold: '%s' is not a change such as 10%%", text);
-    *threshold = percent || number >= 1 ? number / 100 : number;
+    if (!percent && number > 0 && number < 1)
+        return BE_FAIL(error, BE_BAD_INPUT, "--threshold %s is ambiguous: write %g%% or %g%%", text,
+                       100 * number, number);
+    *threshold = number / 100;
     return BE_OK;
 }
 
@@ -59,11 +62,12 @@ static void print_json(const comparison *c, double threshold) {
                               json_pack("{so so so}", "what", json_text(d->what), "before",
                                         json_text(d->before), "after", json_text(d->after)));
     json_print_new(
-        stdout, json_pack("{sb sf so sI sI so so}", "regression",
-                          c->counts[CHANGE_SLOWER] + c->counts[CHANGE_BROKEN] > 0, "threshold",
-                          threshold, "geometric_mean", json_number_or_null(c->geometric_mean),
-                          "only_before", (json_int_t)c->only_before, "only_after",
-                          (json_int_t)c->only_after, "cases", cases, "differences", differences));
+        stdout,
+        json_pack("{sb sf so sI sI so so}", "regression",
+                  c->counts[CHANGE_SLOWER] + c->counts[CHANGE_BROKEN] > 0 || c->lost_device,
+                  "threshold", threshold, "geometric_mean", json_number_or_null(c->geometric_mean),
+                  "only_before", (json_int_t)c->only_before, "only_after",
+                  (json_int_t)c->only_after, "cases", cases, "differences", differences));
 }
 
 static void print_cases(const comparison *c, const record *after, bool all) {
@@ -128,6 +132,10 @@ static be_status report(const arguments *given, const record *before, const reco
     if (c.counts[CHANGE_SLOWER] + c.counts[CHANGE_BROKEN] > 0)
         status = BE_FAIL(error, BE_FAILED, "regression: %zu slower, %zu no longer right",
                          c.counts[CHANGE_SLOWER], c.counts[CHANGE_BROKEN]);
+    if (c.lost_device)
+        status = BE_FAIL(error, BE_FAILED, "regression: %s is gone", c.lost_device);
+    if (!before->run.complete || !after->run.complete)
+        print_warning("the %s run is incomplete", before->run.complete ? "second" : "first");
     comparison_free(&c);
     return status;
 }

@@ -7,7 +7,7 @@
 static be_status write_run(const arguments *given, stored_run *stored, be_error *error) {
     const char *path = argument(given, "output");
     const bool csv = argument(given, "csv") || (path && path_has_ending(path, ".csv"));
-    if (csv && given->json)
+    if (csv && (given->json || (path && path_has_ending(path, ".json"))))
         return BE_FAIL(error, BE_BAD_INPUT, "an export is either CSV or JSON, not both");
     if (path)
         TRY(stored_check_output(path, given->words.items, 1, error));

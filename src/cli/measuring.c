@@ -109,12 +109,17 @@ be_status measuring_run(const arguments *given, const run_options *options, reco
     *r = (record){0};
     const be_status status = run_benchmark(options, &listener, r, error);
     print_status(NULL);
-    if (view.announced)
+    be_error unsaved;
+    if (view.history && r->run.id > 0 && r->results.count == 0 &&
+        history_delete(view.history, r->run.id, &unsaved) == BE_OK)
+        r->run.id = 0;
+    else if (view.announced)
         save(&view, true);
     history_close(view.history);
-    be_error unlearned;
-    if (view.announced && view.saving && profile_learn(r, &unlearned) != BE_OK)
-        print_warning("%s", unlearned.message);
+
+    if (view.announced && view.saving && options->blocks.count == 0 &&
+        profile_learn(r, &unsaved) != BE_OK)
+        print_warning("%s", unsaved.message);
     return status;
 }
 

@@ -36,10 +36,15 @@ static be_status read_flags(const arguments *given, run_options *options, be_err
     TRY(argument_count(given, "starts", 100, &starts, error));
     options->starts = (int)starts;
     const char *const outputs[] = {options->trace, argument(given, "report")};
-    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (outputs[i] && (strcmp(outputs[i], "-") == 0 ||
+                           (i > 0 && outputs[0] && strcmp(outputs[i], outputs[0]) == 0)))
+            return BE_FAIL(error, BE_BAD_INPUT,
+                           "--trace and --report each need a file of their own");
         if (outputs[i])
             TRY(stored_check_output(outputs[i], options->inputs.items, options->inputs.count,
                                     error));
+    }
     return BE_OK;
 }
 

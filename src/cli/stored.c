@@ -79,13 +79,17 @@ be_status check_label(const char *label, be_error *error) {
         return BE_FAIL(error, BE_BAD_INPUT, "a label may have %d bytes", LABEL_BYTES - 1);
     if (strcmp(label, "latest") == 0)
         return BE_FAIL(error, BE_BAD_INPUT, "'latest' cannot be a label: it means the last run");
+    if (label[0] && !label[strspn(label, "0123456789")])
+        return BE_FAIL(error, BE_BAD_INPUT,
+                       "'%s' cannot be a label: a number is a run's id; try v%s", label, label);
     return BE_OK;
 }
 
 be_status stored_check_output(const char *path, const char *const *names, size_t count,
                               be_error *error) {
     char own[PATH_MAX];
-    if (history_path(own, error) == BE_OK)
-        TRY(output_check_path(path, (const char *const[]){own}, 1, error));
+    char kept[PATH_MAX];
+    if (history_path(own, error) == BE_OK && profile_path(kept, error) == BE_OK)
+        TRY(output_check_path(path, (const char *const[]){own, kept}, 2, error));
     return output_check_path(path, names, (int)count, error);
 }

@@ -19,7 +19,8 @@ void stored_free(stored_run *run);
 /* BE_BAD_INPUT unless a run may have that label. */
 be_status check_label(const char *label, be_error *error);
 
-/* BE_BAD_INPUT unless `path` may be written: it is neither the history nor one of `names`. */
+/* BE_BAD_INPUT unless `path` may be written: it is not the history, the profile or one of `names`.
+ */
 be_status stored_check_output(const char *path, const char *const *names, size_t count,
                               be_error *error);
 

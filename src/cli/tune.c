@@ -2,7 +2,7 @@
 #include "api/profile.h"
 #include "cli/commands.h"
 #include "cli/measuring.h"
-#include "report/style.h"
+
 #include "report/terminal.h"
 #include "workloads/list.h"
 
@@ -46,9 +46,8 @@ static be_status keep_winners(const record *r, bool say_so, be_error *error) {
     if (status == BE_OK && tuned.count > 0)
         status = profile_save(&tuned, error);
     if (status == BE_OK && tuned.count > 0 && say_so)
-        print_paragraph(stdout, 2, 2,
-                        "The best shapes are kept in this machine's profile, and later runs use "
-                        "them; --block WxH overrides.");
+        puts("\nThe best shapes are kept in this machine's profile, and later runs use them;\n"
+             "--block WxH overrides.");
     profile_free(&tuned);
     return status;
 }

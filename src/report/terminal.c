@@ -155,6 +155,8 @@ static void print_verdicts(FILE *file, const record *r, bool verbose) {
 
 void print_record(FILE *file, const record *r, bool verbose) {
     print_machine(file, r);
+    if (r->results.count == 0)
+        fputs("\nIt has no results.\n", file);
     print_tables(file, r, verbose);
     print_findings(file, r);
     print_verdicts(file, r, verbose);

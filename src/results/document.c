@@ -156,6 +156,7 @@ static const field device_fields[] = {
 static const field library_fields[] = {
     FIELD(library_info, name, FIELD_TEXT),
     FIELD(library_info, path, FIELD_TEXT),
+    FIELD(library_info, blas, FIELD_BOOL),
     {0},
 };
 

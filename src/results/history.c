@@ -146,12 +146,11 @@ be_status history_find(history *h, const char *name, int64_t *id, be_error *erro
     const bool latest = strcmp(name, "latest") == 0;
     const bool numeric = name[0] && !name[strspn(name, "0123456789")];
     const sql_value key[] = {SQL_TEXT(name)};
-    *id = 0;
-    if (latest || numeric)
-        TRY(sql_run(h, latest ? "SELECT max(id) FROM runs" : "SELECT id FROM runs WHERE id = ?",
-                    key, id, error));
-    if (*id == 0)
-        TRY(sql_run(h, "SELECT max(id) FROM runs WHERE label = ?", key, id, error));
+    TRY(sql_run(h,
+                latest    ? "SELECT max(id) FROM runs"
+                : numeric ? "SELECT id FROM runs WHERE id = ?"
+                          : "SELECT max(id) FROM runs WHERE label = ?",
+                key, id, error));
     if (*id == 0 && latest)
         return BE_FAIL(error, BE_BAD_INPUT, "the history is empty; start with: breakeven run");
     if (*id == 0)

@@ -110,6 +110,7 @@ typedef struct missing_part {
 typedef struct library_info {
     char name[NAME_BYTES];
     char path[1024];
+    bool blas; /* else one for a GPU */
 } library_info;
 
 typedef struct system_info {

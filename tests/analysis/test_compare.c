@@ -92,8 +92,21 @@ static void only_like_cases_meet_and_differences_are_named(void **state) {
     record_free(&after);
 }
 
+static void a_lost_device_is_a_regression(void **state) {
+    record before = made_up_record();
+    record after = made_up_record();
+    made_up_result(&before, BE_CUDA, "tuned", 1, 1, 1, 0.01);
+    after.system.devices.count = 1;
+    comparison c = compare_records(&before, &after, 0.1);
+    assert_string_equal(c.lost_device, "cuda:0");
+    comparison_free(&c);
+    record_free(&before);
+    record_free(&after);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lost_device_is_a_regression),
         cmocka_unit_test(an_unchanged_machine_rarely_raises_an_alarm),
         cmocka_unit_test(twice_as_slow_is_caught),
         cmocka_unit_test(the_threshold_sets_what_counts),

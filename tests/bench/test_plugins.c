@@ -28,6 +28,8 @@ static void a_fault_at_work_becomes_a_row(void **state) {
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         assert_contains(text_at(expect_status(1, run_with(faults[i])).json, "results.0.reason"),
                         "crashed");
+    assert_contains(text_at(expect_status(1, run_with("status")).json, "results.0.reason"),
+                    "no message");
     assert_string_equal(text_at(expect_status(1, run_with("answer")).json, "results.0.status"),
                         "wrong");
 }

@@ -93,6 +93,7 @@ static void runs_are_relabelled_deleted_and_compared(void **state) {
     write_made_up("b.json", 2, "b");
     BREAKEVEN_OK("import", "a.json");
     BREAKEVEN_OK("label", "a", "base");
+    expect_refusal("id", BREAKEVEN("label", "base", "570"));
     assert_contains(expect_status(1, BREAKEVEN("compare", "base", "b.json")).out, "slower");
     assert_contains(BREAKEVEN_OK("compare", "b.json", "base").out, "faster");
     BREAKEVEN_OK("compare", "base", "b.json", "--threshold", "150%");

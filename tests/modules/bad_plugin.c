@@ -34,7 +34,7 @@ static be_status check(const be_job *job, be_check *result, be_error *error) {
 static be_status run(be_job *job, be_error *error) {
     puts("a plug-in may print");
     *(int64_t *)job->arrays[0] = job->problem->size + is_fault("answer");
-    return crash_on("run");
+    return is_fault("status") ? BE_BAD_INPUT : crash_on("run");
 }
 
 const be_workload *be_plugin_workload(void) {
@@ -51,6 +51,8 @@ const be_workload *be_plugin_workload(void) {
     workload.version = BE_PLUGIN_VERSION + is_fault("version");
     workload.name = is_fault("name") ? "gemm" : "mine";
     variant.run = is_fault("table") ? NULL : run;
+    if (is_fault("none"))
+        puts("and as it loads");
     crash_on("load");
     return &workload;
 }

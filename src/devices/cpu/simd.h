@@ -37,7 +37,7 @@
 #pragma clang diagnostic ignored "-Wpass-failed" /* a loop left rolled is only slower */
 #define UNROLL_FULLY _Pragma("clang loop unroll(full)")
 #else
-#define UNROLL_FULLY _Pragma("GCC unroll 16")
+#define UNROLL_FULLY _Pragma("GCC unroll 64")
 #endif
 
 #define REAL_TEMPLATE "devices/cpu/simd.inc.h"

@@ -14,7 +14,7 @@
 #define ALL_LANES ((1U << LANES) - 1)
 #define VEC TYPED(vec)
 #define POOL TYPED(pool)
-#define UNROLLED _Pragma("GCC unroll 16") for
+#define UNROLLED UNROLL_FULLY for
 
 typedef int32_t TYPED(vcount) __attribute__((vector_size(LANES * sizeof(int32_t))));
 

@@ -5,11 +5,11 @@ static void TYPED(run)(const peak_state *state, int part, double sign, double fi
     const TYPED(vec) firsts = TYPED(vec_splat)((real)first);
     const TYPED(vec) seconds = TYPED(vec_splat)((real)second);
     TYPED(vec) chains[CHAINS];
-#pragma GCC unroll 32
+    UNROLL_FULLY
     for (int c = 0; c < CHAINS; c++)
         chains[c] = TYPED(vec_load)((const real *)state->input + start + c * LANES);
     for (int round = state->rounds; round > 0; round--) {
-#pragma GCC unroll 64
+        UNROLL_FULLY
         for (int step = 0; step < 2 * CHAINS; step++) {
             TYPED(vec) *chain = &chains[step % CHAINS];
 #ifdef SIMD_NEON /* its FMA overwrites the addend; the round comes to the same */
@@ -19,7 +19,7 @@ static void TYPED(run)(const peak_state *state, int part, double sign, double fi
 #endif
         }
     }
-#pragma GCC unroll 32
+    UNROLL_FULLY
     for (int c = 0; c < CHAINS; c++)
         TYPED(vec_store)((real *)state->results + start + c * LANES, chains[c]);
 }
