@@ -1,10 +1,11 @@
 /* Blocked LU with look-ahead. Nearly all the arithmetic becomes matrix products. What is left is
  * the chain of panels, which waits on latency alone, so it runs beside them on an urgent stream:
  *
- *   ahead:   panel k | solve and update the columns of panel k + 1 | panel k + 1 ...
- *   behind:          | solve the other columns                     | update them | exchange left
+ *   ahead:   panel k | solve and update panel k + 1 | panel k + 1                          | ...
+ *   behind:                                         | solve and update the rest | exchange left
  *
- * The large update waits for the small one, so that the next panel finds free multiprocessors. */
+ * The rest waits for the small steps, so that they have the memory to themselves and the next
+ * panel finds free multiprocessors. */
 #include "workloads/det/cuda_steps.h"
 #include "workloads/det/update.h"
 #include "workloads/det/variants.h"
@@ -82,9 +83,9 @@ static be_status run(be_job *job, be_error *error) {
         const det_panel next = {job->device, call, begin, end - begin};
         TRY(det_cuda_solve(&panel, ahead, begin, end, error));
         TRY(det_cuda_update(&panel, ahead, begin, end, error));
-        TRY(det_cuda_solve(&panel, behind, end, call.n, error));
         TRY(wait_for(state, behind, ahead, error));
         TRY(det_cuda_factorise(&next, ahead, &state->limits, error));
+        TRY(det_cuda_solve(&panel, behind, end, call.n, error));
         TRY(det_cuda_update(&panel, behind, end, call.n, error));
         TRY(wait_for(state, ahead, behind, error));
         TRY(det_cuda_exchange_left(&panel, behind, error));
