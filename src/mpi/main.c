@@ -138,6 +138,8 @@ static be_status print_run(const grid *g, const wishes *w, record *r, be_error *
     TRY(survey_host(&r->system, error));
     /* A rank that is bound to a core sees only that one. */
     r->system.devices.items[0].usable_cores = g->host_cores;
+    LIST_PUSH(r->system.missing, (missing_part){"cuda", .reason = "breakeven-mpi does not look"});
+    LIST_PUSH(r->system.missing, (missing_part){"opencl", .reason = "breakeven-mpi does not look"});
     record_analyse(r);
     /* A launcher gives its ranks a terminal, wherever the output goes in the end. */
     setenv("NO_COLOR", "1", true);

@@ -30,6 +30,7 @@ static int begin_product(int call) {
     return !is_fault("idle") && !(is_fault("tires") && call > 8);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `real` is a type */
 #define ROUTINES(real, gemm, trsm, ger)                                                            \
     EXPORTED void gemm(char *ta, char *tb, int *m, int *n, int *k, real *alpha, real *a, int *lda, \
                        real *b, int *ldb, real *beta, real *c, int *ldc) {                         \
@@ -53,6 +54,7 @@ static int begin_product(int call) {
         NEXT(ger)(m, n, alpha, x, incx, y, incy, a, lda);                                          \
     }
 
+/* NOLINTEND(bugprone-macro-parentheses) */
 ROUTINES(float, sgemm_, strsm_, sger_)
 ROUTINES(double, dgemm_, dtrsm_, dger_)
 
