@@ -89,7 +89,8 @@ static be_status read_wishes(const arguments *given, wishes *w, be_error *error)
 /* The counts of work are the workload's own, so that rates compare with the other back ends'. */
 static be_status count_work(const be_workload *workload, result *x, be_error *error) {
     const be_request request = {.precision = x->precision, .size = x->size};
-    be_problem problem = {x->precision, x->size, .shape = calloc(1, workload->shape_bytes)};
+    be_problem problem = {
+        .precision = x->precision, .size = x->size, .shape = calloc(1, workload->shape_bytes)};
     if (!problem.shape)
         return grid_agree(BE_FAIL(error, BE_NO_MEMORY, "out of memory"), error);
     const be_status status = workload->describe(&request, &problem, error);
