@@ -21,3 +21,8 @@ foreach(source IN LISTS programs)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE fuzzed)
 endforeach()
+
+get_target_property(sources tools SOURCES)
+list(FILTER sources INCLUDE REGEX "/src/(results|analysis|report)/")
+target_sources(fuzz_import PRIVATE ${sources})
+target_link_libraries(fuzz_import PRIVATE kernels PkgConfig::JANSSON SQLite::SQLite3)
