@@ -3,7 +3,7 @@
 #include <library_types.h>
 #include <stdlib.h>
 
-#include "core/module.h"
+#include "devices/libraries.h"
 
 typedef struct cusolverDnContext *handle;
 typedef struct cusolverDnParams *options;
@@ -49,8 +49,6 @@ static void destroy(void *object) {
 }
 
 static be_status start(cusolver *library, cudaStream_t stream, be_error *error) {
-    /* Those of CUDA 13 and of CUDA 12. */
-    static const char *const names[] = {"libcusolver.so.12", "libcusolver.so.11", NULL};
     static const module_binding bindings[] = {
         MODULE_BINDING(cusolver, cusolverGetProperty),
         MODULE_BINDING(cusolver, cusolverDnCreate),
@@ -62,7 +60,7 @@ static be_status start(cusolver *library, cudaStream_t stream, be_error *error) 
         MODULE_BINDING(cusolver, cusolverDnXgetrf),
     };
     module *loaded = NULL;
-    TRY(module_find(names, &loaded, error));
+    TRY(gpu_library_load("cusolver", &loaded, error));
     TRY(module_bind(loaded, bindings, COUNT_OF(bindings), library, error));
     TRY(check(library->cusolverDnCreate(&library->handle), "starting", error));
     TRY(check(library->cusolverDnSetStream(library->handle, stream), "starting", error));
