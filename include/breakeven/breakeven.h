@@ -48,7 +48,8 @@ typedef struct be_options {
     bool use_profile;    /* choose by what `breakeven run` and `tune` measured on this machine */
 } be_options;
 
-/* `options` may be NULL. A back end other than "auto" is started at once. */
+/* `options` may be NULL. A named device or back end, other than "blas", is started at once. A
+ * variant is looked for at each call, since workloads have different ones. */
 BE_API be_status be_open(const be_options *options, be_context **context, be_error *error);
 
 /* Free the context's matrices and meshes first. Accepts NULL. */

@@ -80,6 +80,7 @@ typedef struct be_array {
 } be_array;
 
 typedef struct be_problem {
+    be_precision precision;
     int64_t size;   /* preset to the request's; `describe` sets it where it differs */
     double work;    /* in the workload's unit; `generate` may correct an estimate */
     double flops;   /* for the arithmetic ceiling, two per FMA instruction; 0 if there is none */
@@ -87,7 +88,6 @@ typedef struct be_problem {
     void *shape;    /* be_workload.shape_bytes zeroed bytes of the workload's own; no pointers */
     be_array arrays[BE_MAX_ARRAYS];
     be_facts params; /* what else decides a timing; options and file hashes are added for you */
-    be_precision precision;
 } be_problem;
 
 /* The kind of file that `--input` names. */

@@ -137,11 +137,30 @@ static void sort_by_severity(record *r) {
     }
 }
 
+/* Only where a card was to be judged: many sound machines have none. */
+static void find_absent_card(record *r) {
+    if (strcmp(r->run.preset, "card") != 0)
+        return;
+    LIST_EACH (const device_info, device, r->system.devices)
+        if (device->kind != DEVICE_CPU)
+            return;
+    const char *reason = "no back end lists one";
+    LIST_EACH (const missing_part, part, r->system.missing)
+        if (strcmp(part->name, "cuda") == 0)
+            reason = part->reason;
+    const bool driver_fails = strstr(reason, "the NVIDIA driver") != NULL;
+    finding *f = findings_add(r, "no-gpu", driver_fails ? SEVERITY_ERROR : SEVERITY_WARNING, NULL);
+    TEXT_SET(f->message, "There is no GPU to report on.");
+    TEXT_SET(f->evidence, "CUDA: %s.", reason);
+    TEXT_SET(f->advice, "If this machine has one, see whether lspci and nvidia-smi list it.");
+}
+
 void findings_derive(record *r) {
     r->findings.count = 0;
     LIST_EACH (const device_info, device, r->system.devices)
         if (!is_listed_earlier(r, device))
             examine(r, device);
+    find_absent_card(r);
     find_noise(r);
     sort_by_severity(r);
 }

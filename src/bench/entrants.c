@@ -113,6 +113,8 @@ static be_status add_with_blocks(const selection *c, entrant e, const device_inf
     }
     /* A search includes the default, so that it cannot end with a worse shape. */
     bool default_wanted = given > 1 && device_check_block(device, v->block, error) == BE_OK;
+    if (given == 1)
+        note_left_out(c->record, &e.identity, " in its usual launch shape");
     LIST_EACH (const be_block, block, c->options->blocks) {
         default_wanted &= block->width != v->block.width || block->height != v->block.height;
         be_status legal = device_check_block(device, *block, error);
@@ -146,8 +148,11 @@ static be_status consider(const selection *c, entrant e, const device_info *devi
     const bool threaded = r->backend == BE_OPENMP || (r->backend == BE_BLAS && r->contender);
     if (!threaded || c->threads.count == 0)
         return add_with_blocks(c, e, device, error);
-    if (c->threads.items[c->threads.count - 1] < device->usable_cores)
-        note_left_out(c->record, r, " on all cores");
+    bool on_all_cores = false;
+    LIST_EACH (const int64_t, threads, c->threads)
+        on_all_cores = on_all_cores || *threads == device->usable_cores;
+    if (!on_all_cores)
+        note_left_out(c->record, r, " with a thread for each core");
     LIST_EACH (const int64_t, threads, c->threads) {
         e.address.threads = r->threads = (int)*threads;
         TRY(add_with_blocks(c, e, device, error));

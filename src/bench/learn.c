@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "api/speeds.h"
-#include "core/text.h"
+
 #include "workloads/list.h"
 
 static bool is_usable(const record *r, const result *x) {
@@ -50,8 +50,7 @@ static be_status learn_result(profile *p, const result *x, be_error *error) {
 }
 
 be_status profile_learn(const record *r, be_error *error) {
-    if (facts_find(&r->system.settings, "BREAKEVEN_ISA") ||
-        facts_find(&r->system.settings, "BREAKEVEN_CUDA_CAPABILITY"))
+    if (system_is_held_back(&r->system))
         return BE_OK;
     profile p;
     profile_load(&p);

@@ -41,7 +41,8 @@ static bool is_wanted(const knowledge *k, const result *x) {
 /* The samples stay with the run that is about to be freed. */
 static void learn_from(knowledge *k, const record *r) {
     const device_info *cpu = system_device(&r->system, "cpu");
-    if (!cpu || strcmp(cpu->name, cpu_topology_get()->info.name) != 0)
+    if (!cpu || system_is_held_back(&r->system) ||
+        strcmp(cpu->name, cpu_topology_get()->info.name) != 0)
         return;
     const bool newest = k->merged.system.devices.count == 0;
     LIST_EACH (const device_info, device, r->system.devices)

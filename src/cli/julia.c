@@ -125,7 +125,7 @@ const command julia_command = {
     .usage = "-o FILE [OPTIONS]",
     .summary = "Draw a Julia set, or write its escape counts",
     .examples = "julia --c -0.8+0.156i --size 1920x1080 -o julia.png\n"
-                "julia --c -0.8+0.156i --window -.4,.4,-.25,.25 --iterations 2000 -o a.png\n"
+                "julia --window -.4,.4,-.25,.25 --iterations 2000 -o zoom.png\n"
                 "julia --size 512 --backend cuda -o counts.npy",
     .flags = {flags, computer_flags},
     .run = run,

@@ -45,6 +45,7 @@ be_status stored_load_file(const char *path, stored_run *run, be_error *error) {
         return BE_FAIL(error, BE_BAD_INPUT, "%s:%d: not an exported run: %s", path, problem.line,
                        problem.text);
     const be_status status = interpret(run, error);
+    run->record.run.id = 0; /* it was one of another history */
     if (status != BE_OK)
         error_prefix(error, "%s", path);
     return status;

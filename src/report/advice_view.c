@@ -16,6 +16,19 @@ static const forecast *best_when_copying(const forecasts *best) {
     return fastest;
 }
 
+/* The CPU or a GPU on which no contender was measured; or NULL. */
+static const device_info *unmeasured_device(const record *r) {
+    LIST_EACH (const device_info, device, r->system.devices) {
+        bool measured = device->kind == DEVICE_CPU && strcmp(device->id, "cpu") != 0;
+        LIST_EACH (const result, x, r->results)
+            measured = measured || (x->contender &&
+                                    same_hardware(device, system_device(&r->system, x->device)));
+        if (!measured)
+            return device;
+    }
+    return NULL;
+}
+
 void print_forecasts(const record *r, const forecasts *best, int64_t size, int64_t calls) {
     const forecast *first = &best->items[0];
     const result *x = first->entrant;
@@ -24,6 +37,14 @@ void print_forecasts(const record *r, const forecasts *best, int64_t size, int64
                   seconds_text(first->seconds).text, count_text(calls).text, calls > 1 ? "s" : "",
                   x->workload, precision_names[x->precision],
                   size_text(x->size_name, "=", size).text);
+    if (x->params.count > 0)
+        print_paragraph(stdout, 0, 0, "That is with %s.", params_phrase(x).text);
+    const device_info *unmeasured = unmeasured_device(r);
+    if (unmeasured)
+        print_paragraph(
+            stdout, 0, 0,
+            "This is partial: %s was not measured at its best. To mend that: breakeven run %s",
+            device_phrase(&r->system, unmeasured->id).text, x->workload);
     const forecast *copying = best_when_copying(best);
     if (calls > 1 && !backend_on_host(x->backend))
         print_paragraph(
@@ -69,6 +90,7 @@ void print_forecasts_json(const record *r, const forecasts *best, int64_t size, 
         json_pack("{so sI ss sI}", "workload", json_text(x->workload), "size", (json_int_t)size,
                   "precision", precision_names[x->precision], "calls", (json_int_t)calls);
     json_object_update_new(document, forecast_json(&best->items[0]));
+    json_object_set_new(document, "partial", json_boolean(unmeasured_device(r) != NULL));
     json_t *devices = json_array();
     LIST_EACH (const forecast, f, *best)
         json_array_append_new(devices, forecast_json(f));

@@ -124,8 +124,13 @@ static void print_fastest_on_cpu(FILE *file, const record *r, const result *samp
 static void print_verdicts(FILE *file, const record *r, bool verbose) {
     enum { MOST_IN_DETAIL = 4 * DATA_KINDS };
     bool any = r->verdicts.count > 0;
-    LIST_EACH (const result, x, r->results)
+    bool jobs = false;
+    LIST_EACH (const result, x, r->results) {
+        jobs = jobs || (!x->probe && x->status == RESULT_OK);
         any = any || (!x->probe && x->status == RESULT_OK && backend_on_host(x->backend));
+    }
+    if (jobs && !any)
+        fputs("\nThere is no verdict, since the CPU was not measured.\n", file);
     if (!any)
         return;
     fputc('\n', file);

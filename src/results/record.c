@@ -91,6 +91,11 @@ variant_label result_label(const result *r) {
     return label;
 }
 
+bool system_is_held_back(const system_info *system) {
+    return facts_find(&system->settings, "BREAKEVEN_ISA") ||
+           facts_find(&system->settings, "BREAKEVEN_CUDA_CAPABILITY");
+}
+
 const device_info *system_device(const system_info *system, const char *id) {
     LIST_EACH (const device_info, device, system->devices)
         if (strcmp(device->id, id) == 0)

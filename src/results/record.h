@@ -180,6 +180,9 @@ typedef struct variant_label {
 } variant_label;
 variant_label result_label(const result *r);
 
+/* Whether the environment made a run use other kernels than the hardware's best. */
+bool system_is_held_back(const system_info *system);
+
 /* NULL if the system has none of that id. */
 const device_info *system_device(const system_info *system, const char *id);
 

@@ -158,6 +158,17 @@ static void healthy_machines(void **state) {
     expect("info:f64-slow", "1/64");
 }
 
+static void a_card_that_is_gone(void **state) {
+    open_h100();
+    TEXT_SET(run.run.preset, "card");
+    expect("", "");
+    run.system.devices.count = 1;
+    expect("warning:no-gpu", "lists");
+    LIST_PUSH(run.system.missing,
+              (missing_part){"cuda", "the NVIDIA driver says: unknown error", ""});
+    expect("error:no-gpu", "unknown error");
+}
+
 static void what_is_unknown_raises_nothing(void **state) {
     open_h100();
     *card = (device_info){.id = "cuda:0", .kind = DEVICE_GPU};
@@ -325,6 +336,7 @@ static void noise(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(healthy_machines),
+        cmocka_unit_test(a_card_that_is_gone),
         cmocka_unit_test(what_is_unknown_raises_nothing),
         cmocka_unit_test(links),
         cmocka_unit_test(a_link_that_the_copies_outrun_is_made_up),

@@ -23,7 +23,7 @@ void axis_place(axis *a, double from, double to) {
     if (a->range.low == 0)
         axis_include(a, 1);
     const double width = scaled(a, a->range.high) - scaled(a, a->range.low);
-    /* A factor of 2.6 always holds one of 1, 2, 5, 10. */
+    /* A factor of 2.6 always holds two of 1, 1.5, 2, 3, 5, 7, 10. */
     const double least = a->kind == AXIS_DATE ? 300 : log(2.6);
     const double pad = fmax(0.04 * width, (least - width) / 2);
     if (a->kind == AXIS_DATE)
@@ -42,7 +42,7 @@ double axis_position(const axis *a, double value) {
 
 /* Tick number i of a family, which gets coarser with its level. */
 static double tick_value(const axis *a, int level, int i) {
-    static const double steps[] = {1, 2, 5};
+    static const double steps[2][6] = {{1, 1.5, 2, 3, 5, 7}, {1, 2, 5, 10, 20, 50}};
     if (a->kind == AXIS_DATE) {
         const double step = level < 9 ? 60 * (double[]){1, 2, 5, 10, 30, 60, 180, 360, 720}[level]
                                       : DAY * exp2(level - 9);
@@ -50,10 +50,10 @@ static double tick_value(const axis *a, int level, int i) {
     }
     if (a->kind == AXIS_COUNT || a->kind == AXIS_BYTES)
         return exp2((floor(log2(a->range.low) / (level + 1)) + i) * (level + 1));
-    const int decade = i / 3;
-    if (level == 0)
-        return pow(10, floor(log10(a->range.low)) + decade) * steps[i % 3];
-    return pow(10, (floor(log10(a->range.low) / level) + i) * level);
+    const int round = i / 6;
+    if (level < 2)
+        return pow(10, floor(log10(a->range.low)) + round * (level + 1)) * steps[level][i % 6];
+    return pow(10, (floor(log10(a->range.low) / (level - 1)) + i) * (level - 1));
 }
 
 int axis_ticks(const axis *a, int most, double ticks[MOST_TICKS]) {

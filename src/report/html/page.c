@@ -62,9 +62,10 @@ static void write_summary(FILE *page, const record *r, bool named) {
            r->findings.count ? "" : "Nothing unusual was found.");
     LIST_EACH (const result, x, r->results)
         if (x->status == RESULT_WRONG || x->status == RESULT_FAILED)
-            markup(page, "<div class=\"card error\"><h3>%s: %s %s, %s</h3><p>%s</p></div>\n",
+            markup(page, "<div class=\"card error\"><h3>%s: %s %s %s, %s</h3><p>%s</p></div>\n",
                    result_status_names[x->status], x->workload, result_label(x).text,
-                   size_text(x->size_name, "=", x->size).text, x->reason);
+                   precision_names[x->precision], size_text(x->size_name, "=", x->size).text,
+                   x->reason);
     LIST_EACH (const finding, f, r->findings)
         markup(page, "<div class=\"card %s\"><h3>%s%s%s</h3><p>%s %s</p><small>%s</small></div>\n",
                severity_names[f->severity], severity_names[f->severity], f->device[0] ? ": " : "",
