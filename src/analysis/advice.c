@@ -79,11 +79,11 @@ static int fastest_first(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-/* A problem's arrays are at least half its traffic, which counts those in place twice. */
+/* A problem's arrays come to its least traffic, with the working copy of one that is in place. */
 static bool fits(const record *r, const result *x, int64_t size) {
     const device_info *device = system_device(&r->system, x->device);
     const double growth = fmin(work_exponent(r), 2);
-    const double bytes = x->traffic / 2 * pow((double)size / (double)x->size, growth);
+    const double bytes = x->traffic * pow((double)size / (double)x->size, growth);
     return !device || device->memory_bytes == 0 || bytes <= (double)device->memory_bytes;
 }
 

@@ -40,35 +40,22 @@ const result *findings_best_probe(const record *r, const device_info *card, cons
     return best;
 }
 
-/* A ceiling is a median. If the arithmetic probe was disturbed, its quickest sample shows by how
- * much the hardware can do better. */
-static double headroom(const record *r, const device_info *device) {
-    double most = 1;
-    const result *probe = NULL;
-    for (size_t i = 0; (probe = any_result(r, i)); i++)
-        if (strcmp(probe->workload, "peak") == 0 && is_right_on(r, probe, device))
-            LIST_EACH (const double, sample, probe->kernel.samples)
-                most = fmax(most, probe->kernel.median / *sample);
-    return most;
-}
-
 /* Over its limit, at the slow end of its interval. A kernel that mostly reads outruns triad a
  * little, and a CPU's speed drifts with its neighbours and its boost. Separate add units let a CPU
  * reach 4/3 of the FMA ceiling on julia. */
-static bool is_above_ceiling(const result *measured, const device_info *device, double slack) {
+static bool is_above_ceiling(const result *measured, const device_info *device) {
     const bool by_memory = strcmp(measured->ceiling, "memory") == 0;
     const double limit = device->kind == DEVICE_CPU ? (by_memory ? 2 : 1.5) : by_memory ? 1.3 : 1.1;
     const double slowest = timing_bounds(&measured->kernel).high;
-    return !measured->probe &&
-           measured->of_ceiling * measured->kernel.median / slowest > limit * slack;
+    return !measured->probe && measured->of_ceiling * measured->kernel.median / slowest > limit;
 }
 
 static void find_rate_above_ceiling(record *r, const device_info *device) {
-    const double slack = headroom(r, device);
+
     const result *worst = NULL;
     int count = 0;
     LIST_EACH (const result, measured, r->results)
-        if (is_right_on(r, measured, device) && is_above_ceiling(measured, device, slack)) {
+        if (is_right_on(r, measured, device) && is_above_ceiling(measured, device)) {
             count++;
             worst = worst && worst->of_ceiling >= measured->of_ceiling ? worst : measured;
         }

@@ -156,6 +156,14 @@ static bool add_measured(const profile *p, const be_workload *workload, const be
     return all->count > before;
 }
 
+/* Also true of a variant that was wrong, and has had its points taken away. */
+static bool was_measured(const profile *p, const be_workload *workload, be_precision precision,
+                         const be_variant *variant) {
+    char key[KEY_BYTES];
+    spell_key(workload, precision, &(speed_curve){variant->backend, .variant = variant}, key);
+    return profile_get(p, key) != NULL;
+}
+
 candidates speeds_foresee(const profile *p, const be_workload *workload, const be_problem *problem,
                           int threads) {
     candidates all = {0};
@@ -173,7 +181,7 @@ candidates speeds_foresee(const profile *p, const be_workload *workload, const b
     const bool modelled_too = problem->flops > 0;
     const be_variant *tuned = workload_variant(workload, BE_CUDA, "tuned");
     if ((all.measured || modelled_too) && !add_measured(p, workload, problem, false, &all) &&
-        tuned && modelled_too)
+        tuned && modelled_too && !was_measured(p, workload, problem->precision, tuned))
         all.items[all.count++] =
             (candidate){BE_CUDA, 0, tuned, CONTEXT_SECONDS, .at = modelled(problem, false)};
     return all;

@@ -83,6 +83,11 @@ void group_skip(runner *r, const group *g, const entrant *e, const char *reason)
     deliver_unmeasured(r, g, e, BE_UNAVAILABLE, reason);
 }
 
+/* The user's limit is for the cases that the user asked for. */
+static double case_timeout(const runner *r, const group *g) {
+    return g->destination == TO_PROBES ? fmax(r->timeout, LEAST_START_TIMEOUT) : r->timeout;
+}
+
 /* Cuts a wait at the run's deadline, where that applies. */
 static double time_allowed(const runner *r, const group *g, double timeout) {
     return g->series->sweep ? fmin(timeout, r->deadline - clock_now()) : timeout;
@@ -228,7 +233,7 @@ static order block_order_for(const runner *r, const group *g, const running_case
         .samples = only_block
                        ? 3 * FIRST_BLOCK_SAMPLES
                        : MIN(FIRST_BLOCK_SAMPLES << MIN(c->rounds / 2, 4), MAX_BLOCK_SAMPLES),
-        .seconds = fmin(g->case_seconds, r->timeout / 4) / (only_block ? 1 : 3),
+        .seconds = fmin(g->case_seconds, case_timeout(r, g) / 4) / (only_block ? 1 : 3),
     };
     return o;
 }
@@ -248,8 +253,8 @@ static be_status run_block(runner *r, const group *g, running_case *c, const be_
     reply answer;
     monitor_enter(r->monitor, c->result.device);
     const double start = clock_now();
-    const be_status status =
-        crew_ask(&r->crew, member, &o, time_allowed(r, g, r->timeout - c->elapsed), &answer);
+    const be_status status = crew_ask(&r->crew, member, &o,
+                                      time_allowed(r, g, case_timeout(r, g) - c->elapsed), &answer);
     const double elapsed = clock_now() - start;
     monitor_leave(r->monitor);
     *error = answer.error;

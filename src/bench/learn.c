@@ -10,8 +10,8 @@
 
 static bool is_usable(const record *r, const result *x) {
     const device_info *device = system_device(&r->system, x->device);
-    if (!device || x->status == RESULT_SKIPPED || x->probe || !x->contender || x->input[0] ||
-        !result_has_usual_options(x))
+    if (!device || (x->status != RESULT_OK && x->status != RESULT_WRONG) || x->probe ||
+        !x->contender || x->input[0] || !result_has_usual_options(x))
         return false;
     if (backend_on_host(x->backend))
         return x->backend == BE_OPENMP && x->threads == device->usable_cores;

@@ -322,7 +322,7 @@ static void rates_above_their_ceiling(void **state) {
     timing_add_block(&gemm[-1].kernel, (const double[]){1e-3, 0.6e-3}, 2);
     expect("", "");
     set_rate(gemm, 5e12);
-    expect("warning:rate-above-ceiling", "500%");
+    expect("warning:rate-above-ceiling", "300%");
 }
 
 static void noise(void **state) {
