@@ -62,6 +62,23 @@ static curvature_field finish_columns(const holdings *held, be_precision precisi
                              .noise = 16 * precision_roundoff(precision)};
 }
 
+/* How much rounding to f32 changes the edges, as a share of their length. */
+static double distortion(const mesh *surface, const float *rounded) {
+    double change = 0;
+    double length = 0;
+    for (int64_t t = 0; t < surface->triangle_count; t++)
+        for (int k = 0; k < 3; k++) {
+            const size_t from = 3 * (size_t)surface->triangles[3 * t + k];
+            const size_t to = 3 * (size_t)surface->triangles[3 * t + (k + 1) % 3];
+            for (size_t axis = 0; axis < 3; axis++) {
+                const double edge = surface->vertices[to + axis] - surface->vertices[from + axis];
+                change += fabs((double)rounded[to + axis] - (double)rounded[from + axis] - edge);
+                length += fabs(edge);
+            }
+        }
+    return length > 0 ? change / length : 0;
+}
+
 static void warn_of_range(const curvature_summary *summary, be_precision precision) {
     const double least = precision == BE_F32 ? (double)FLT_MIN : DBL_MIN;
     const bool vanished = summary->total_area < least * (double)summary->vertices &&
@@ -156,7 +173,13 @@ static be_status measure(const arguments *given, holdings *held, be_error *error
     const curvature_field field = finish_columns(held, problem.precision);
     curvature_summary summary;
     TRY(curvature_summarise(&held->surface, &topology, &field, threads, &summary, error));
-    warn_of_range(&summary, problem.precision);
+    const double bent = held->narrow ? distortion(&held->surface, held->narrow) : 0;
+    if (bent > 1e-3)
+        print_warning("rounding the coordinates to f32 changes the edges by %.3g%%, so the results "
+                      "are those of another shape: use --precision f64",
+                      100 * bent);
+    else
+        warn_of_range(&summary, problem.precision);
     if (output_path)
         TRY(write_output(output_path, format, &field, held, error));
     report(given, &summary, &held->computer);

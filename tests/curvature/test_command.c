@@ -110,6 +110,20 @@ static void warns_when_areas_leave_the_range(void **state) {
     assert_contains(BREAKEVEN_OK("curvature", "tiny.obj", "-o", "a.png").err, "too small for f64");
 }
 
+static void warns_when_f32_cannot_hold_the_shape(void **state) {
+    (void)state;
+    write_text("map.obj", "v 5e5 4e6 0\nv 500000.3 4e6 0\nv 5e5 4000000.1 0\nf 1 2 3\n");
+    assert_contains(BREAKEVEN_OK("curvature", "map.obj", "--precision", "f32").err,
+                    "another shape");
+    assert_string_equal(BREAKEVEN_OK("curvature", "map.obj").err, "");
+    write_text("tiny.obj", "v 0 0 0\nv 1e-60 0 0\nv 0 1e-60 0\nf 1 2 3\n");
+    const char *warning = BREAKEVEN_OK("curvature", "tiny.obj", "--precision", "f32").err;
+    assert_contains(warning, "another shape");
+    assert_null(strstr(warning, "defects hold"));
+    write_text("near.obj", "v 0 0 0\nv 0.3 0 0\nv 0 0.1 0\nf 1 2 3\n");
+    assert_string_equal(BREAKEVEN_OK("curvature", "near.obj", "--precision", "f32").err, "");
+}
+
 static void refuses_bad_input(void **state) {
     (void)state;
     write_text("a.obj", TETRAHEDRON);
@@ -146,6 +160,7 @@ int main(void) {
         program_test(counts_triangles_of_zero_area),
         program_test(welds_on_request),
         program_test(warns_when_areas_leave_the_range),
+        program_test(warns_when_f32_cannot_hold_the_shape),
         program_test(refuses_bad_input),
         program_test(benchmarks_a_mesh_and_the_preset),
     };
