@@ -201,7 +201,7 @@ static be_status run(const arguments *given, be_error *error) {
 
 static const flag flags[] = {
     {"output", "FILE", .help = "a table (.csv), a coloured mesh (.ply) or a picture (.png)"},
-    {"weld", "T", .help = "join vertices within T times the mesh's size (1e-8 in STL, else none)"},
+    {"weld", "T", .help = "join vertices within T times the mesh's size (2e-7 in STL, else none)"},
     {0},
 };
 

@@ -1,4 +1,5 @@
 /* `breakeven curvature`, and the benchmark on meshes, as a user runs them. */
+#include "formats/mesh.h"
 #include "support/program.h"
 
 #define TETRAHEDRON_FACES "f 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 4 3\n"
@@ -96,6 +97,9 @@ static void welds_on_request(void **state) {
     json_t *json = BREAKEVEN_OK("curvature", "a.obj", "--json", "--weld", "1e-4").json;
     assert_near(number_at(json, "vertices"), 4, 0);
     assert_near(number_at(json, "boundary_edges"), 4, 0);
+    const char *stated = strstr(BREAKEVEN_OK("curvature", "--help").out, "mesh's size (");
+    REQUIRE(stated, "the help gives no default for --weld");
+    assert_near(strtod(strchr(stated, '(') + 1, NULL), MESH_STL_WELD, 0);
 }
 
 static void warns_when_areas_leave_the_range(void **state) {
