@@ -167,6 +167,11 @@ static void benchmarks_the_users_terrain(void **state) {
                        .json;
     assert_string_equal(text_at(json, "results.0.status"), "ok");
     assert_near(number_at(json, "results.0.size"), 40, 0);
+
+    write_sea("tall.asc", 40, 30, PROJECTED "30", 15 * 40 + 22, 1e300);
+    const program_output tall = BREAKEVEN("run", "viewshed", "--input", "tall.asc", "--backend",
+                                          "serial", "--precision", "f32");
+    assert_contains(expect_status(2, tall).err, "22,15 is too large for f32");
 }
 
 int main(void) {
