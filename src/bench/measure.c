@@ -281,8 +281,13 @@ static be_status measure(measurement *m, be_device *device, bool first_use, be_e
                     median_sample(m->phases[i].samples));
     if (!m->copies)
         report->split = (time_split){.kernel = median_sample(report->total)};
-    if (!first_use || !m->wanted->first || m->workload->flags & BE_PROBE)
+    if (!first_use || !m->wanted->first)
         return BE_OK;
+    if (m->workload->flags & BE_PROBE) { /* its arrays are too large to set up twice */
+        report->startup.first_use = report->startup.setup;
+        report->startup.setup = 0;
+        return BE_OK;
+    }
 
     /* What the first set-up and run cost beyond later ones went into loading and compiling. */
     const double cold = report->startup.setup + first - (device->start_seconds - context);

@@ -14,7 +14,7 @@
 
 static const double DEFAULT_TIMEOUT = 120, STUDY_TIMEOUT = 7200;
 /* Of a preset's limit: what the series plan to use, and the point at which they are cut off. */
-static const double PLANNED_SHARE = 0.8, CUT_OFF_SHARE = 0.96;
+static const double PLANNED_SHARE = 0.87, CUT_OFF_SHARE = 0.96;
 
 void run_begin(run_info *run, const char *label, const char *preset_name) {
     uint64_t bits[2];

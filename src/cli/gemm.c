@@ -1,7 +1,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/commands.h"
 #include "cli/computer.h"
@@ -72,7 +71,7 @@ static be_status multiply(const arguments *given, product *p, be_error *error) {
                             json_pack("{sI sI sI so}", "rows", (json_int_t)shape.m, "cols",
                                       (json_int_t)shape.n, "inner", (json_int_t)shape.k, "output",
                                       json_text(output_path)));
-    } else if (strcmp(output_path, "-") != 0) {
+    } else {
         print_paragraph(stdout, 0, 0, "Wrote the %" PRId64 "x%" PRId64 " product to %s.", shape.m,
                         shape.n, output_path);
         computer_print(&p->computer);

@@ -1,4 +1,5 @@
 #include "report/terminal.h"
+#include "analysis/ceiling.h"
 
 #include <string.h>
 
@@ -121,8 +122,22 @@ static void print_fastest_on_cpu(FILE *file, const record *r, const result *samp
                         size_text(largest->size_name, "=", largest->size).text);
 }
 
+/* As a card under OpenCL is, once it has been under CUDA. */
+static bool card_is_judged_earlier(const record *r, const verdict *v) {
+    const device_info *device = system_device(&r->system, v->device);
+    for (const verdict *earlier = r->verdicts.items; device && earlier < v; earlier++) {
+        const device_info *other = system_device(&r->system, earlier->device);
+        if (other && other != device && same_hardware(device, other) &&
+            earlier->precision == v->precision && strcmp(earlier->workload, v->workload) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void print_verdicts(FILE *file, const record *r, bool verbose) {
     enum { MOST_IN_DETAIL = 4 * DATA_KINDS };
+    const bool detailed = verbose || r->verdicts.count <= MOST_IN_DETAIL;
+    bool passed_over = false;
     bool any = r->verdicts.count > 0;
     bool jobs = false;
     LIST_EACH (const result, x, r->results) {
@@ -144,7 +159,10 @@ static void print_verdicts(FILE *file, const record *r, bool verbose) {
             if (v->precision != x->precision || !verdict_set_at(r, v, &set) ||
                 !same_subject(set.sample, x))
                 continue;
-            const bool detailed = verbose || r->verdicts.count <= MOST_IN_DETAIL;
+            if (!detailed && card_is_judged_earlier(r, v)) {
+                passed_over = true;
+                continue;
+            }
             print_paragraph(file, 2, 4, "%s%s%s %s: %s%s.", v->workload, x->input[0] ? " of " : "",
                             x->input, precision_names[v->precision], verdict_headline(r, &set).text,
                             v->partial && !detailed ? " (partial)" : "");
@@ -156,6 +174,9 @@ static void print_verdicts(FILE *file, const record *r, bool verbose) {
         if (!judged)
             print_fastest_on_cpu(file, r, x);
     }
+    if (!detailed)
+        print_paragraph(file, 2, 2, "--verbose and the report have the details%s.",
+                        passed_over ? ", and the verdicts under OpenCL" : "");
 }
 
 void print_record(FILE *file, const record *r, bool verbose) {

@@ -73,6 +73,26 @@ static void import_loses_nothing_and_adds_once(void **state) {
     expect_refusal("history.db", BREAKEVEN("export", "1", "-o", "history.db"));
 }
 
+/* The fixtures are what the first release stores. They never change. */
+static void the_first_releases_files_open_whole(void **state) {
+    FILE *from = fopen(repository_path("tests/fixtures/history-v1.db"), "r");
+    FILE *to = fopen("history.db", "w");
+    REQUIRE(from && to, "cannot copy the fixture");
+    for (int byte = 0; (byte = fgetc(from)) != EOF;)
+        fputc(byte, to);
+    assert_int_equal(fclose(from) | fclose(to), 0);
+
+    const char *exported = repository_path("tests/fixtures/export-v1.json");
+    json_t *original = json_load_file(exported, 0, NULL);
+    assert_true(json_equal(original, BREAKEVEN_OK("export", "première").json));
+    json_decref(original);
+    assert_contains(BREAKEVEN_OK("show", "1").out, "opencl/tiled");
+    assert_contains(BREAKEVEN_OK("import", exported).out, "already");
+    assert_contains(BREAKEVEN_OK("compare", exported, "1").out, "6 the same");
+    BREAKEVEN_OK("report", "1", "-o", "report.html");
+    assert_near(number_at(BREAKEVEN_OK(SMALL_RUN, "--json").json, "run.id"), 2, 0);
+}
+
 static void bad_exports_are_refused(void **state) {
     const char *const cases[][2] = {
         {"{\"format\": 1,\n\"run\": ", "bad.json:2"},
@@ -217,6 +237,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(a_stored_run_shows_as_it_did_live),
         program_test(import_loses_nothing_and_adds_once),
+        program_test(the_first_releases_files_open_whole),
         program_test(bad_exports_are_refused),
         program_test(runs_are_relabelled_deleted_and_compared),
         program_test(text_stays_text),
