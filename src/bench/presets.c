@@ -85,7 +85,7 @@ const preset presets[] = {
     {
         .name = "blas-vs-cuda",
         .summary = "f32 products by three BLAS libraries on one and four MPI ranks, and by CUDA",
-        .duration = "about 4 minutes",
+        .duration = "about 5 minutes",
         .case_seconds = 1,
         .starts = 1,
         .study = true,
