@@ -74,6 +74,17 @@ static void any_size(const variant_case *tested) {
         require_definition(tested, (julia_shape){1, 70000, 20, 0.3, 0.5, WHOLE});
 }
 
+/* Every number of vectors in flight, with orbits that end at many times. Then an image for each
+ * way of sharing rows among threads. */
+static void any_filling(const variant_case *tested) {
+    if (!backend_on_host(tested->variant->backend))
+        return;
+    for (int64_t width = 1; width <= 180; width++)
+        require_definition(tested, (julia_shape){width, 1, 400, -0.8, 0.156, -.2, .2, -.1, .1});
+    require_definition(tested, (julia_shape){31, 37, 400, -0.8, 0.156, WHOLE});
+    require_definition(tested, (julia_shape){401, 331, 100, -0.8, 0.156, WHOLE});
+}
+
 /* Images large enough for the second pass. In the close-up, the list overflows. A CPU device
  * passes for a GPU, so that these kernels are tested everywhere. */
 static void two_passes(const variant_case *tested) {
@@ -99,10 +110,9 @@ static void passes_its_check(const variant_case *tested) {
 }
 
 int main(void) {
-    const variant_test tests[] = {{"constants", any_constant},
-                                  {"returns", escape_that_is_not_final},
-                                  {"limits", any_limit},
-                                  {"sizes", any_size},
-                                  {"check", passes_its_check}};
+    const variant_test tests[] = {
+        {"constants", any_constant}, {"returns", escape_that_is_not_final},
+        {"limits", any_limit},       {"sizes", any_size},
+        {"fillings", any_filling},   {"check", passes_its_check}};
     return run_on_variants(&julia_workload, tests, COUNT_OF(tests));
 }

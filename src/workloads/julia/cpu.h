@@ -13,11 +13,13 @@ typedef struct julia_canvas {
     const julia_shape *shape;
     int32_t *counts;
     atomic_int next_row;
+    int rows_between; /* that belong to other canvases; only for painters that take single rows */
 } julia_canvas;
 
 /* The first of `rows` rows that are now the caller's; past the last when the image is done. */
 static inline int32_t julia_take_rows(julia_canvas *canvas, int rows) {
-    return atomic_fetch_add_explicit(&canvas->next_row, rows, memory_order_relaxed);
+    return atomic_fetch_add_explicit(&canvas->next_row, rows + canvas->rows_between,
+                                     memory_order_relaxed);
 }
 
 /* One thread's work: takes rows and counts them until none is left. */

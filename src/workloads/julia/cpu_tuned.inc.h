@@ -1,8 +1,8 @@
 /* Vectors whose lanes are all kept busy. A pixel passes through up to three stages:
  *
  *   screen  the first steps, along the row and tested at each; most pixels end here
- *   leap    many vectors at once, with one test in LEAP steps; a pixel that ends gives its lane
- *           to another, from anywhere in the image
+ *   leap    the vectors that have work, with one test in LEAP steps; a pixel that ends gives its
+ *           lane to another, from anywhere in the image
  *   replay  the leap in which a pixel escaped, again and tested at each step */
 #define SCREEN_STEPS 24
 #define LEAP 64
@@ -92,24 +92,25 @@ static void TYPED(replay)(const VIEW *view, POOL *escaped, int32_t *counts) {
     escaped->size = 0;
 }
 
-/* Takes the first LEAP_LANES pixels LEAP steps further. Those that escape stay where they were,
+/* Takes the first vectors LEAP steps further. Those that escape stay where they were,
  * with their bits set in `left`. Returns whether any did. */
-static bool TYPED(leap)(const VIEW *view, POOL *pool, unsigned *left) {
+__attribute__((always_inline)) static inline bool
+TYPED(leap_unrolled)(const VIEW *view, POOL *pool, int vectors, unsigned *left) {
     const VEC c_real = TYPED(vec_splat)(view->c_real);
     const VEC c_imaginary = TYPED(vec_splat)(view->c_imaginary);
     VEC x[LEAP_VECTORS], y[LEAP_VECTORS];
-    UNROLLED(int v = 0; v < LEAP_VECTORS; v++) {
+    UNROLLED(int v = 0; v < vectors; v++) {
         x[v] = TYPED(vec_load)(pool->x + v * LANES);
         y[v] = TYPED(vec_load)(pool->y + v * LANES);
     }
 #pragma GCC unroll 2
     for (int step = 0; step < LEAP; step++) {
-        UNROLLED(int v = 0; v < LEAP_VECTORS; v++) {
+        UNROLLED(int v = 0; v < vectors; v++) {
             TYPED(step)(&x[v], &y[v], c_real, c_imaginary);
         }
     }
     unsigned any = 0;
-    UNROLLED(int v = 0; v < LEAP_VECTORS; v++) {
+    UNROLLED(int v = 0; v < vectors; v++) {
         const VEC norm = TYPED(norm)(x[v], y[v]);
         real *const xs = pool->x + v * LANES, *const ys = pool->y + v * LANES;
         TYPED(vec_store)(xs, TYPED(vec_select)(norm <= 4, x[v], TYPED(vec_load)(xs)));
@@ -120,23 +121,47 @@ static bool TYPED(leap)(const VIEW *view, POOL *pool, unsigned *left) {
     return any != 0;
 }
 
+/* A count has its own code, so that x and y stay in registers and no empty vector is stepped. */
+static bool TYPED(leap)(const VIEW *view, POOL *pool, int vectors, unsigned *left) {
+    switch (vectors) {
+    case 1:
+        return TYPED(leap_unrolled)(view, pool, 1, left);
+    case 2:
+        return TYPED(leap_unrolled)(view, pool, 2, left);
+    case 3:
+        return TYPED(leap_unrolled)(view, pool, 3, left);
+    case 4:
+        return TYPED(leap_unrolled)(view, pool, 4, left);
+#if LEAP_VECTORS > 6
+    case 6:
+        return TYPED(leap_unrolled)(view, pool, 6, left);
+    case 8:
+        return TYPED(leap_unrolled)(view, pool, 8, left);
+#endif
+    default:
+        return TYPED(leap_unrolled)(view, pool, LEAP_VECTORS, left);
+    }
+}
+
 /* Leaps until some pixels end, and takes those out. One that is inside beyond the limit was
  * inside all the way, so the last leap may overshoot. */
 static void TYPED(advance)(const VIEW *view, POOL *running, POOL *escaped, int32_t *counts) {
-    TYPED(pool_pad)(running, LEAP_LANES);
+    const int lanes = MIN(running->size, LEAP_LANES);
+    const int filled = CEIL_DIV(lanes, LANES);
+    const int vectors = filled <= 4 ? filled : ROUND_UP(filled, 2);
+    TYPED(pool_pad)(running, vectors * LANES);
     int32_t furthest = 0;
-    for (int lane = 0; lane < LEAP_LANES; lane++)
+    for (int lane = 0; lane < vectors * LANES; lane++)
         furthest = MAX(furthest, running->count[lane]);
     unsigned left[LEAP_VECTORS];
     int32_t steps = LEAP;
-    while (!TYPED(leap)(view, running, left) && furthest + steps < view->limit)
+    while (!TYPED(leap)(view, running, vectors, left) && furthest + steps < view->limit)
         steps += LEAP;
-    for (int lane = 0; lane < LEAP_LANES; lane++)
+    for (int lane = 0; lane < vectors * LANES; lane++)
         running->count[lane] += steps;
 
     /* Downwards, so that the last pixel, which fills a gap, has been seen already. */
-    const int lanes = MIN(running->size, LEAP_LANES);
-    for (int v = CEIL_DIV(lanes, LANES) - 1; v >= 0; v--) {
+    for (int v = filled - 1; v >= 0; v--) {
         unsigned ended = left[v];
         if (furthest + steps >= view->limit)
             for (int bit = 0; bit < LANES; bit++)

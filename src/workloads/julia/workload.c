@@ -18,7 +18,8 @@ static be_status generate(const be_request *request, be_problem *problem, be_err
     (void)request, (void)error;
     julia_painter *painter = problem->precision == BE_F32 ? ISA_SELECT(julia_reference_f32)
                                                           : ISA_SELECT(julia_reference_f64);
-    julia_canvas canvas = {problem->shape, problem->arrays[JULIA_REFERENCE].input, 0};
+    julia_canvas canvas = {.shape = problem->shape,
+                           .counts = problem->arrays[JULIA_REFERENCE].input};
 #pragma omp parallel
     painter(&canvas);
     int64_t steps = 0;
