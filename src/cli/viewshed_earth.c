@@ -1,4 +1,4 @@
-/* Projected coordinates are taken at face value; degrees are on the WGS 84 ellipsoid. */
+/* Projected coordinates are taken at face value; angles are on the WGS 84 ellipsoid. */
 #include "cli/viewshed_earth.h"
 
 #include <math.h>
@@ -9,7 +9,6 @@
 
 #define EQUATOR_RADIUS 6378137.0
 #define ECCENTRICITY_SQUARED 6.69437999014e-3
-#define RADIANS (M_PI / 180)
 
 static earth_point to_coordinates(const terrain *ground, double column, double row) {
     const double *t = ground->transform;
@@ -44,9 +43,13 @@ be_status earth_find_cell(const terrain *ground, earth_point point, int64_t *col
                    ground->coordinates == TERRAIN_GEOGRAPHIC ? " (longitude first)" : "");
 }
 
-/* The radius of curvature from east to west. */
+static double to_radians(const terrain *ground, double angle) {
+    return angle * ground->degrees_per_unit * (M_PI / 180);
+}
+
+/* The radius of curvature from east to west, at a latitude in radians. */
 static double normal_radius(double latitude) {
-    const double sine = sin(latitude * RADIANS);
+    const double sine = sin(latitude);
     return EQUATOR_RADIUS / sqrt(1 - ECCENTRICITY_SQUARED * sine * sine);
 }
 
@@ -54,10 +57,11 @@ static double normal_radius(double latitude) {
 static earth_point metres_per_unit(const terrain *ground, int64_t column, int64_t row) {
     if (ground->coordinates != TERRAIN_GEOGRAPHIC)
         return (earth_point){ground->metres_per_unit, ground->metres_per_unit};
-    const double latitude = earth_cell_centre(ground, column, row).y;
+    const double latitude = to_radians(ground, earth_cell_centre(ground, column, row).y);
     const double normal = normal_radius(latitude);
     const double meridian = (1 - ECCENTRICITY_SQUARED) * pow(normal / EQUATOR_RADIUS, 2) * normal;
-    return (earth_point){normal * fabs(cos(latitude * RADIANS)) * RADIANS, meridian * RADIANS};
+    const double unit = to_radians(ground, 1);
+    return (earth_point){normal * fabs(cos(latitude)) * unit, meridian * unit};
 }
 
 earth_point earth_cell_sides(const terrain *ground, int64_t column, int64_t row) {
@@ -90,7 +94,7 @@ be_status earth_ruler_make(const terrain *ground, int64_t column, int64_t row, e
         return BE_NO_MEMORY;
     for (int64_t i = 0; i < ground->columns; i++)
         ruler->turns[i] =
-            pow(2 * sin((double)(i - column) * ground->transform[1] * RADIANS / 2), 2);
+            pow(2 * sin(to_radians(ground, (double)(i - column) * ground->transform[1]) / 2), 2);
     return BE_OK;
 }
 
@@ -101,10 +105,10 @@ void earth_ruler_free(earth_ruler *ruler) {
 
 /* A parallel's radius, and its height above the equator. */
 static earth_point parallel_of(const terrain *ground, int64_t row) {
-    const double latitude = earth_cell_centre(ground, 0, row).y;
+    const double latitude = to_radians(ground, earth_cell_centre(ground, 0, row).y);
     const double normal = normal_radius(latitude);
-    return (earth_point){normal * fabs(cos(latitude * RADIANS)),
-                         normal * (1 - ECCENTRICITY_SQUARED) * sin(latitude * RADIANS)};
+    return (earth_point){normal * fabs(cos(latitude)),
+                         normal * (1 - ECCENTRICITY_SQUARED) * sin(latitude)};
 }
 
 earth_row earth_measure_row(const earth_ruler *ruler, int64_t row) {

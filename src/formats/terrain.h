@@ -7,7 +7,7 @@
 typedef enum terrain_coordinates {
     TERRAIN_UNPLACED,  /* the file gives no position: the transform is the identity */
     TERRAIN_PROJECTED, /* lengths, of `metres_per_unit` each */
-    TERRAIN_GEOGRAPHIC /* degrees of longitude (x) and latitude (y) */
+    TERRAIN_GEOGRAPHIC /* longitude (x) and latitude (y), of `degrees_per_unit` each */
 } terrain_coordinates;
 
 /* A GeoTIFF's three key tables, which name its coordinate system. */
@@ -32,6 +32,7 @@ typedef struct terrain {
     terrain_coordinates coordinates;
     bool coordinates_guessed; /* the file has a position but names no coordinate system */
     double metres_per_unit;   /* of projected coordinates; otherwise 1 */
+    double degrees_per_unit;  /* of geographic coordinates; otherwise 1 */
     double metres_per_height; /* 1 unless the file names another unit; heights are not converted */
     geotiff_keys keys;        /* empty if the coordinate system has none */
 

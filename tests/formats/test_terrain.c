@@ -154,6 +154,30 @@ static void gdals_geotiffs_are_read(void **state) {
     assert_refused(translate("-ot Byte -b 1 -b 1 -b 1 -co PHOTOMETRIC=RGB"), "colour picture");
 }
 
+static void assert_angular_unit(const char *path, double degrees) {
+    terrain ground = read_terrain(path);
+    assert_int_equal(ground.coordinates, TERRAIN_GEOGRAPHIC);
+    assert_near(ground.degrees_per_unit, degrees, 1e-12);
+    terrain_free(&ground);
+}
+
+static void angular_units_are_read(void **state) {
+    (void)state;
+    save("d.asc", GRID HEIGHTS);
+    save("d.prj", "GEOGCS[\"g\",UNIT[\"Degree\",0.01745],LINUNIT[\"Meter\",1]]");
+    assert_angular_unit("d.asc", 1);
+    save("d.prj", "GEOGCRS[\"g\",PRIMEM[\"p\",2,ANGLEUNIT[\"degree\",0.01745]],CS[ellipsoidal,3],"
+                  "AXIS[\"a\",north,ANGLEUNIT[\"grad\",0.015707963267949]],"
+                  "AXIS[\"h\",up,LENGTHUNIT[\"metre\",1]]]");
+    assert_angular_unit("d.asc", 0.9);
+    assert_angular_unit(translate("-a_srs EPSG:4326"), 1);
+    assert_angular_unit(translate("-a_srs EPSG:4807"), 0.9);
+    assert_angular_unit(translate("-a_srs EPSG:4807 -co GEOTIFF_VERSION=1.1"), 0.9);
+    assert_angular_unit(translate("-a_srs 'GEOGCS[\"g\",DATUM[\"d\",SPHEROID[\"s\",6378137,298]],"
+                                  "PRIMEM[\"p\",0],UNIT[\"u\",0.01]]'"),
+                        1.8 / M_PI);
+}
+
 static void gdal_finds_the_mask_on_its_terrain(void **state) {
     (void)state;
     terrain ground = read_terrain(translate("-a_srs EPSG:32633 -mo AREA_OR_POINT=Point"));
@@ -215,6 +239,7 @@ int main(void) {
                                        program_test(units_come_from_a_prj_file_or_a_guess),
                                        program_test(srtm_tiles_are_placed_by_name),
                                        program_test(gdals_geotiffs_are_read),
+                                       program_test(angular_units_are_read),
                                        program_test(gdal_finds_the_mask_on_its_terrain),
                                        program_test(masks_read_back),
                                        program_test(damaged_tiffs_are_refused)};

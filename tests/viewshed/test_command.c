@@ -89,6 +89,18 @@ static void degrees_become_metres(void **state) {
     assert_near(number_at(json, "visible"), circle / (55.800 * 111.412), 0.002 * 41000);
 }
 
+/* 66.667 grads are 60 degrees. */
+static void grads_become_metres(void **state) {
+    write_sea("dem.asc", 401, 201, "xllcenter 10\nyllcenter 66.567\ncellsize 0.001", -1, 0);
+    write_text("dem.prj", "GEOGCS[\"g\",UNIT[\"Grad\",0.015707963267949]]");
+    json_t *json =
+        BREAKEVEN_OK("viewshed", "dem.asc", "--at", "10.2,66.667", "--radius", "9000", "--json")
+            .json;
+    const double circle = M_PI * 9000 * 9000;
+    assert_near(number_at(json, "visible_area"), circle, 0.002 * circle);
+    assert_near(number_at(json, "visible"), circle / (0.81 * 55.800 * 111.412), 0.002 * 50000);
+}
+
 /* From a height h the sea's horizon is sqrt(2 R h / (1 - k)) away. */
 static void curvature_puts_the_horizon_in_its_place(void **state) {
     write_sea("metres.asc", 301, 301, PROJECTED "50", -1, 0);
@@ -181,6 +193,7 @@ int main(void) {
         program_test(finds_the_observer_by_coordinates),
         program_test(radius_is_a_circle_in_metres),
         program_test(degrees_become_metres),
+        program_test(grads_become_metres),
         program_test(curvature_puts_the_horizon_in_its_place),
         program_test(the_map_shows_each_kind_of_cell),
         program_test(gdal_finds_the_mask_on_the_dem),

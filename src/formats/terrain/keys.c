@@ -1,5 +1,6 @@
 /* GeoTIFF's key directory: a heading of four numbers, then four for each key: its name, the tag
  * that holds its value (0 if the fourth number is the value), a count, and an offset. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "formats/terrain/place.h"
@@ -9,6 +10,8 @@ enum {
     KEY_RASTER = 1025,
     KEY_CITATION = 1026,
     KEY_GEOGRAPHIC_SYSTEM = 2048,
+    KEY_ANGULAR_UNIT = 2054,
+    KEY_ANGULAR_UNIT_SIZE = 2055,
     KEY_PROJECTED_SYSTEM = 3072,
     KEY_PROJECTED_CITATION = 3073,
     KEY_LINEAR_UNIT = 3076,
@@ -93,6 +96,50 @@ static double unit_metres(int code, span name) {
     return code == METRE ? 1 : code == KILOMETRE ? 1000 : 0;
 }
 
+/* 0 for an unknown unit. The codes for ways of writing degrees count as degrees. */
+static double unit_degrees(int code) {
+    enum { RADIAN = 9101, DEGREE, MINUTE, SECOND, GRAD, GON, MICRORADIAN = 9109 };
+    static const struct {
+        int first, last;
+        double degrees;
+    } units[] = {{RADIAN, RADIAN, 180 / M_PI},
+                 {DEGREE, DEGREE, 1},
+                 {MINUTE, MINUTE, 1.0 / 60},
+                 {SECOND, SECOND, 1.0 / 3600},
+                 {GRAD, GON, 0.9},
+                 {MICRORADIAN, MICRORADIAN, 180e-6 / M_PI},
+                 {9107, 9108, 1},
+                 {9110, 9111, 1},
+                 {9115, 9122, 1}};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (code >= units[i].first && code <= units[i].last)
+            return units[i].degrees;
+    return 0;
+}
+
+/* Version 1.1 leaves the unit to the EPSG register, whose systems in grads count from Paris. */
+static double system_degrees(int code) {
+    static const int in_grads[] = {4807, 4810, 4811, 4816, 4819, 4821, 4901, 4902};
+    for (size_t i = 0; i < COUNT_OF(in_grads); i++)
+        if (code == in_grads[i])
+            return 0.9;
+    return 1;
+}
+
+static void set_angular_unit(terrain *ground) {
+    const geotiff_keys *keys = &ground->keys;
+    const int unit = key_code(keys, KEY_ANGULAR_UNIT);
+    const uint16_t *size = find_key(keys, KEY_ANGULAR_UNIT_SIZE, TAG_KEY_REALS);
+    if (unit_degrees(unit) > 0)
+        ground->degrees_per_unit = unit_degrees(unit);
+    else if (size && size[3] < keys->real_count)
+        ground->degrees_per_unit = degrees_in_unit(keys->reals[size[3]]);
+    else if (unit == 0)
+        ground->degrees_per_unit = system_degrees(key_code(keys, KEY_GEOGRAPHIC_SYSTEM));
+    else
+        notice_add(ground->notice, "took the unknown unit EPSG:%d as degrees", unit);
+}
+
 void place_from_keys(terrain *ground) {
     const geotiff_keys *keys = &ground->keys;
     span name = key_text(keys, KEY_CITATION);
@@ -111,6 +158,7 @@ void place_from_keys(terrain *ground) {
         place_from_wkt(wkt, ground);
     } else if (model == MODEL_GEOGRAPHIC) {
         ground->coordinates = TERRAIN_GEOGRAPHIC;
+        set_angular_unit(ground);
     } else if (model == MODEL_PROJECTED || unit || key_code(keys, KEY_PROJECTED_SYSTEM)) {
         ground->coordinates = TERRAIN_PROJECTED;
         ground->metres_per_unit = unit_size && unit_size[3] < keys->real_count

@@ -13,15 +13,36 @@ void transform_shift(double transform[6], double cells) {
     transform[3] += cells * (transform[4] + transform[5]);
 }
 
-/* The size in the last UNIT["name",size] of the text; 0 if there is none. */
+double degrees_in_unit(double radians) {
+    const double degrees = radians * 180 / M_PI;
+    return fabs(degrees - 1) < 0.005 ? 1 : degrees;
+}
+
+/* Moves into the next UNIT["name",size], if there is one. A size that is no number gives 0. */
+static bool next_unit(span *wkt, double *size) {
+    if (!span_after(*wkt, "UNIT[", wkt) || !span_after(*wkt, "\",", wkt))
+        return false;
+    skip_blanks(wkt);
+    if (!number_read(wkt->start, wkt->end, POINT_ONLY, size))
+        *size = 0;
+    return true;
+}
+
+/* 0 if there is none. */
 static double last_unit(span wkt) {
     double size = 0;
-    while (span_after(wkt, "UNIT[", &wkt) && span_after(wkt, "\",", &wkt)) {
-        skip_blanks(&wkt);
-        if (!number_read(wkt.start, wkt.end, POINT_ONLY, &size))
-            size = 0;
-    }
+    while (next_unit(&wkt, &size))
+        continue;
     return size;
+}
+
+/* In WKT 2 the ellipsoid's and the meridian's units come before the axes, and a height's after. */
+static double angular_unit(span system) {
+    span axes;
+    if (span_after(system, "CS[ellipsoidal", &axes))
+        system = axes;
+    double radians = 0;
+    return next_unit(&system, &radians) ? degrees_in_unit(radians) : 0;
 }
 
 void place_from_wkt(span wkt, terrain *ground) {
@@ -36,6 +57,7 @@ void place_from_wkt(span wkt, terrain *ground) {
         ground->metres_per_unit = last_unit(rest);
     } else if (span_after(wkt, "GEOGCS[", &rest) || span_after(wkt, "GEOGCRS[", &rest)) {
         ground->coordinates = TERRAIN_GEOGRAPHIC;
+        ground->degrees_per_unit = angular_unit(rest);
     }
 }
 
@@ -112,8 +134,8 @@ static bool looks_geographic(const terrain *ground) {
            fmax(t[0], far_x) < 361 && fmax(fabs(t[3]), fabs(far_y)) < 91;
 }
 
-static bool is_unit(double metres) {
-    return metres > 0 && isfinite(metres);
+static bool is_unit(double size) {
+    return size > 0 && isfinite(size);
 }
 
 be_status place_finish(const source *file, terrain *ground, be_error *error) {
@@ -135,6 +157,8 @@ be_status place_finish(const source *file, terrain *ground, be_error *error) {
     }
     if (ground->coordinates != TERRAIN_PROJECTED || !is_unit(ground->metres_per_unit))
         ground->metres_per_unit = 1;
+    if (ground->coordinates != TERRAIN_GEOGRAPHIC || !is_unit(ground->degrees_per_unit))
+        ground->degrees_per_unit = 1;
     if (!is_unit(ground->metres_per_height)) {
         if (ground->metres_per_unit < 1)
             notice_add(ground->notice, "the coordinates are not in metres, but the heights have no "

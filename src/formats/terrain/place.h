@@ -36,6 +36,10 @@ bool transform_is_set(const double transform[6]);
 /* Moves the transform's origin by that many cells along both axes. */
 void transform_shift(double transform[6], double cells);
 
+/* For an angular unit of that many radians. Files round the size of a degree, some of them to
+ * three digits, so what is near it gives exactly 1. */
+double degrees_in_unit(double radians);
+
 /* Both set the kind of coordinates and the units, where they are named. */
 void place_from_keys(terrain *ground);
 void place_from_wkt(span wkt, terrain *ground);
