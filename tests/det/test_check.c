@@ -110,6 +110,33 @@ static void no_pivoting(void **state) {
     problem_free(&problem);
 }
 
+/* Wilkinson's matrix doubles its last column at each step, unless ties go to the last row. */
+static void overflow_is_blamed_on_its_cause(void **state) {
+    enum { ORDER = 200 };
+    static double values[ORDER * ORDER];
+    for (int j = 0; j < ORDER; j++)
+        for (int i = 0; i < ORDER; i++)
+            values[i + j * ORDER] = i == j || j == ORDER - 1 ? 1 : i > j ? -1 : 0;
+    const be_file file = {.name = "m", .rows = ORDER, .columns = ORDER, .values = values};
+    be_problem problem =
+        problem_make(&det_workload, &(be_request){BE_F32, .file_count = 1, .files = &file});
+    factorise(&problem);
+    assert_fails(judge(&problem, &error), BE_UNAVAILABLE, "overflow f32");
+    for (int j = 0; j < ORDER; j++)
+        det_outputs_of(&problem).pivots[j] = ORDER;
+    assert_fails(judge(&problem, &error), BE_WRONG, "not finite");
+    problem_free(&problem);
+
+    problem = problem_make(&det_workload, &(be_request){BE_F64, .file_count = 1, .files = &file});
+    factorise(&problem);
+    assert_ok(judge(&problem, &error));
+    ((double *)det_outputs_of(&problem).matrix)[ORDER * ORDER - 2] = NAN;
+    assert_fails(judge(&problem, &error), BE_WRONG, "not finite");
+    assert_ok(job_poison(&(be_job){.problem = &problem}, &error));
+    assert_fails(judge(&problem, &error), BE_WRONG, "not written");
+    problem_free(&problem);
+}
+
 static void bad_files(void **state) {
     double values[] = {1, 2, 3, 4};
     be_file file = {.name = "m", .rows = 2, .columns = 2, .values = values};
@@ -127,9 +154,13 @@ static void bad_files(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_wrong_element), cmocka_unit_test(wrong_answer),
-        cmocka_unit_test(nothing_written),   cmocka_unit_test(lower_precision),
-        cmocka_unit_test(no_pivoting),       cmocka_unit_test(bad_files),
+        cmocka_unit_test(one_wrong_element),
+        cmocka_unit_test(wrong_answer),
+        cmocka_unit_test(nothing_written),
+        cmocka_unit_test(lower_precision),
+        cmocka_unit_test(no_pivoting),
+        cmocka_unit_test(bad_files),
+        cmocka_unit_test(overflow_is_blamed_on_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,10 +20,9 @@
 #include "core/memory.h"
 #include "core/random.h"
 #include "core/reals.h"
+#include "workloads/det/growth.h"
 
 enum { PROBES = 3, WORTH_THREADS = 256, TOLERANCE = 16 };
-
-static const double largest_multiplier = 1.001;
 
 /* One element of each probe vector, or of its product with a matrix. */
 typedef struct probe {
@@ -93,7 +92,7 @@ static be_status multiply_by_l(const det_call *factors, const probe *y, probe *y
     for (int64_t k = 0; k < n; k++)
         yl[k] = multiply(y[k], y, factors, factors->matrix, k, k + 1, n);
     for (int64_t k = 0; k < n; k++)
-        if (yl[k].largest > largest_multiplier)
+        if (yl[k].largest > DET_LARGEST_MULTIPLIER)
             return BE_FAIL(error, BE_WRONG, "pivot %" PRId64 " is not the largest of its column",
                            k + 1);
     return BE_OK;
@@ -144,7 +143,7 @@ static be_status compare_columns(const be_problem *problem, const probe *yp, con
                    first_wrong + 1, worst);
 }
 
-be_status det_check(const be_job *job, be_check *check, be_error *error) {
+static be_status check_factors(const be_job *job, be_check *check, be_error *error) {
     const det_call factors = det_outputs_of(job->problem);
     check->error = INFINITY;
     TRY(check_answer(&factors, error));
@@ -167,18 +166,14 @@ be_status det_check(const be_job *job, be_check *check, be_error *error) {
     return BE_OK;
 }
 
-/* Elements seldom grow by more than n, and the check sums n^2 of them. */
-be_status det_require_checkable(const be_problem *problem, be_error *error) {
-    const det_shape *shape = problem->shape;
-    const double n = (double)shape->n;
-    const double limit =
-        problem->precision == BE_F32 ? (double)FLT_MAX / (2 * n) : DBL_MAX / (4 * n * n * n);
-    const void *input = problem->arrays[DET_MATRIX].input;
-    for (int64_t i = 0; i < shape->n * shape->n; i++)
-        if (fabs(reals_get(input, problem->precision, (size_t)i)) > limit)
-            return BE_FAIL(error, BE_UNAVAILABLE,
-                           "row %" PRId64 ", column %" PRId64
-                           " is so large that elimination may overflow %s",
-                           i / shape->n + 1, i % shape->n + 1, precision_names[problem->precision]);
-    return BE_OK;
+/* A variant is not to blame where right elimination overflows too. Finding that out takes cubic
+ * time, so it is done only for a file that has failed. */
+be_status det_check(const be_job *job, be_check *check, be_error *error) {
+    const det_shape *shape = job->problem->shape;
+    const be_status status = check_factors(job, check, error);
+    be_error excuse;
+    if (status == BE_WRONG && !shape->generated &&
+        det_require_modest_growth(job->problem, &excuse) == BE_UNAVAILABLE)
+        return BE_FAIL(error, BE_UNAVAILABLE, "%s", excuse.message);
+    return status;
 }

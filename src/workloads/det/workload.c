@@ -3,6 +3,7 @@
 
 #include "core/reals.h"
 #include "workloads/det/check.h"
+#include "workloads/det/growth.h"
 #include "workloads/det/variants.h"
 
 static be_status describe(const be_request *request, be_problem *problem, be_error *error) {
@@ -26,7 +27,7 @@ static be_status generate(const be_request *request, be_problem *problem, be_err
     }
     TRY(reals_require_finite(request->files, problem->precision, error));
     reals_from_doubles(values, problem->precision, request->files->values, count);
-    return det_require_checkable(problem, error);
+    return det_require_modest_input(problem, error);
 }
 
 be_status det_require_square(const be_file *file, be_error *error) {
