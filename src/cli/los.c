@@ -1,12 +1,12 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/commands.h"
 #include "cli/computer.h"
 #include "core/masks.h"
 #include "core/memory.h"
+#include "core/text.h"
 #include "formats/matrix.h"
 #include "formats/output.h"
 #include "report/numbers.h"
@@ -21,16 +21,31 @@ typedef struct profiles {
     computer computer;
 } profiles;
 
+/* The values that other programs write for nodata. */
+static bool has_sentinel(const profiles *p) {
+    const int64_t samples = p->file.rows * p->file.columns;
+    for (int64_t i = 0; i < samples; i++)
+        if (p->heights[i] == -9999 || p->heights[i] <= -32767)
+            return true;
+    return false;
+}
+
 static void warn_of_surprises(const char *path, const profiles *p) {
     int64_t blind = 0;
     int64_t first = 0;
     for (int64_t row = 0; row < p->file.rows; row++)
         if (isnan(p->heights[row * p->file.columns]) && blind++ == 0)
             first = row;
+    char others[48] = "";
+    if (blind > 1)
+        TEXT_SET(others, ", and %" PRId64 " more", blind - 1);
     if (blind > 0)
         print_warning("%s: a profile that starts on nodata has no eye, so all of it is nodata: row "
-                      "%" PRId64 ", and %" PRId64 " more",
-                      path, first + 1, blind - 1);
+                      "%" PRId64 "%s",
+                      path, first + 1, others);
+    if (has_sentinel(p))
+        print_notice(
+            path, "heights of -9999, or -32767 and below, count as ground; write NaN for nodata");
     if (p->file.columns == 1 && p->file.rows > 1)
         print_warning("%s has one column, and each row is a profile: transpose it for one long one",
                       path);
@@ -90,8 +105,7 @@ static be_status look_along(const arguments *given, profiles *p, be_error *error
     TRY(computer_run(&p->computer, &problem, error));
     if (output_path)
         TRY(matrix_write(output_path, p->mask, ELEMENT_U8, file.rows, file.columns, error));
-    if (!output_path || strcmp(output_path, "-") != 0)
-        report(given, p, &shape);
+    report(given, p, &shape);
     return BE_OK;
 }
 

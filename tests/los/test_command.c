@@ -16,6 +16,19 @@ static void writes_a_mask_for_each_profile(void **state) {
                     "Visible: 8 of 11 samples");
 }
 
+static void warns_of_surprises(void **state) {
+    write_text("one.csv", "nan,1,2\n0,-9998,2\n");
+    const program_output one = BREAKEVEN_OK("los", "one.csv");
+    assert_contains(one.err, "row 1");
+    assert_null(strstr(one.err, "more"));
+    assert_null(strstr(one.err, "-9999"));
+    write_text("two.csv", "nan,1,2\nnan,1,2\n0,-9999,2\n");
+    const program_output two = BREAKEVEN_OK("los", "two.csv");
+    assert_contains(two.err, "more");
+    assert_contains(two.err, "-9999");
+    expect_refusal("format", BREAKEVEN("los", "one.csv", "-o", "-"));
+}
+
 static void refuses_what_makes_no_sense(void **state) {
     write_text("profiles.csv", "0,1,2\n0,1,1e39\n");
     expect_refusal("row 2, column 3", BREAKEVEN("los", "profiles.csv"));
@@ -27,6 +40,7 @@ static void refuses_what_makes_no_sense(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {program_test(writes_a_mask_for_each_profile),
+                                       program_test(warns_of_surprises),
                                        program_test(refuses_what_makes_no_sense)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
