@@ -130,6 +130,34 @@ static be_status read_lines(const mesh_reader *reader, const piece *part, triang
     return BE_OK;
 }
 
+static be_status skip_record(record *at, be_error *error) {
+    for (int i = 0; i < at->element->property_count; i++) {
+        const ply_property *property = &at->element->properties[i];
+        int64_t count = 1;
+        if (property->length_type.bytes)
+            TRY(take_integer(at, property->length_type, &count, error));
+        TRY(skip_values(at, property->type, count, error));
+    }
+    return BE_OK;
+}
+
+/* For a file with fewer lines than records, which need not be cut off. */
+static be_status refuse_shared_lines(const mesh_reader *reader, be_error *error) {
+    record at = {.reader = reader, .element = reader->ply->elements};
+    for (span text = reader->ply->body; next_line(&text, &at.rest); at.number++) {
+        while (at.number >= at.element->count)
+            at.number -= at.element++->count;
+        if (skip_record(&at, error) != BE_OK)
+            break;
+        if (!line_is_over(at.rest))
+            return refuse(
+                &at,
+                "has more values than the header gives it: each record needs a line of its own",
+                error);
+    }
+    return BE_OK;
+}
+
 static be_status read_text(const mesh_reader *reader, be_error *error) {
     const ply_header *header = reader->ply;
     int64_t promised = 0;
@@ -137,10 +165,10 @@ static be_status read_text(const mesh_reader *reader, be_error *error) {
         promised += header->elements[i].count;
     pieces all;
     TRY(pieces_split(reader->file, header->body, count_lines, &all, error));
-    be_status status;
+    be_status status = all.records < promised ? refuse_shared_lines(reader, error) : BE_OK;
     if (all.records == promised)
         status = build_from_pieces(reader, &all, read_lines, error);
-    else
+    else if (status == BE_OK)
         status =
             SOURCE_FAIL(reader->file, NULL, error,
                         "%sthe header promises %" PRId64 " records, but %" PRId64 " lines follow",
