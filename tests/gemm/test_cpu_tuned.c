@@ -52,9 +52,9 @@ static void require_result(const gemm_call *call, const void *old_c) {
 }
 
 /* With beta = 0, C starts as NaN. */
-static gemm_plan require_exact(be_precision precision, product p) {
-    gemm_call call = {precision,      p.m,           p.n, p.k, p.alpha, p.beta, .lda = p.k + 3,
-                      .ldb = p.n + 1, .ldc = p.n + 2};
+static gemm_plan require_exact_with_stride(be_precision precision, product p, int64_t ldb) {
+    gemm_call call = {precision,      p.m,        p.n,           p.k, p.alpha, p.beta,
+                      .lda = p.k + 3, .ldb = ldb, .ldc = p.n + 2};
     void *a = matrix_new(precision, p.m, p.k, call.lda, 1);
     void *b = matrix_new(precision, p.k, p.n, call.ldb, 2);
     void *old_c = matrix_new(precision, p.m, p.n, call.ldc, 3);
@@ -75,6 +75,10 @@ static gemm_plan require_exact(be_precision precision, product p) {
     free(b);
     free(a);
     return plan;
+}
+
+static gemm_plan require_exact(be_precision precision, product p) {
+    return require_exact_with_stride(precision, p, p.n + 1);
 }
 
 static void every_tile(const variant_case *tested) {
@@ -99,6 +103,18 @@ static void every_method(const variant_case *tested) {
         for (int64_t n = 1; n < kernels->lanes; n++)
             require_exact(precision, (product){7, n, 300 + n, 2, beta, 1});
     }
+}
+
+/* Each short stride has its own transposition. B ends with a whole vector of rows, and past one. */
+static void narrow_and_long(const variant_case *tested) {
+    const gemm_kernels *kernels = gemm_cpu_of(&small_caches, tested->precision).kernels;
+    for (int64_t ldb = 1; ldb <= GEMM_PERMUTED_STRIDE; ldb++)
+        for (int64_t n = 1; n <= ldb; n++)
+            for (int64_t k = 1008; k <= 1009; k++) {
+                const gemm_plan plan =
+                    require_exact_with_stride(tested->precision, (product){11, n, k, 2, 1, 1}, ldb);
+                assert_true(kernels->lanes < 16 || plan.method == &kernels->dots);
+            }
 }
 
 static void no_terms_scale_c(const variant_case *tested) {
@@ -143,6 +159,7 @@ static void scratch_is_bounded(const variant_case *tested) {
 int main(void) {
     const variant_test tests[] = {{"tiles", every_tile},
                                   {"methods", every_method},
+                                  {"narrow", narrow_and_long},
                                   {"k = 0", no_terms_scale_c},
                                   {"teams", teams},
                                   {"small team", a_team_smaller_than_asked_for},

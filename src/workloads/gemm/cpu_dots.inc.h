@@ -2,12 +2,51 @@
 #define vec TYPED(vec)
 #define DOT_ROWS 4
 
-SHARED_FUNCTION void TYPED(transpose)(const gemm_call *block, int64_t ldb, real *transposed) {
+/* Transposes whole vectors for the strides that compilers leave scalar, and gives the rows done.
+ * LANES rows are `ldb` vectors, and a column is picked out of each pair of them in turn. The last
+ * row is left, because it may end before its stride does. */
+__attribute__((always_inline)) static inline int64_t
+TYPED(permute_rows)(const gemm_call *block, int64_t ldb, void *scratch) {
+#if defined(SIMD_AVX512) && REAL_BITS == 32
+    const __m512i starts =
+        _mm512_mullo_epi32(_mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+                           _mm512_set1_epi32((int)ldb));
+    const int64_t k = block->k, n = block->n;
+    const real *b = block->b;
+    int64_t p = 0;
+    for (; p + LANES < k; p += LANES, b += LANES * ldb) {
+        vec rows[GEMM_PERMUTED_STRIDE] = {0};
+        UNROLL_FULLY
+        for (int v = 0; v < ldb; v++)
+            rows[v] = TYPED(vec_load)(b + v * LANES);
+        UNROLL_FULLY
+        for (int j = 0; j < ldb; j++) {
+            const __m512i places = _mm512_add_epi32(starts, _mm512_set1_epi32(j));
+            vec column = _mm512_permutex2var_ps(rows[0], places, rows[1]);
+            UNROLL_FULLY
+            for (int v = 2; v < ldb; v += 2) {
+                const __mmask16 later = (__mmask16)(~0U << CEIL_DIV(v * LANES - j, ldb));
+                column = _mm512_mask_mov_ps(column, later,
+                                            _mm512_permutex2var_ps(rows[v], places, rows[v + 1]));
+            }
+            if (j < n)
+                TYPED(vec_store)((real *)scratch + j * ROUND_UP(k, LANES) + p, column);
+        }
+    }
+    return p;
+#else
+    (void)block, (void)ldb, (void)scratch;
+    return 0;
+#endif
+}
+
+SHARED_FUNCTION void TYPED(transpose)(const gemm_call *block, int64_t ldb, int64_t first,
+                                      real *transposed) {
     const int64_t k = block->k;
     for (int64_t j = 0; j < block->n; j++) {
         const real *restrict b = (const real *)block->b + j;
         real *restrict column = transposed + j * ROUND_UP(k, LANES);
-        for (int64_t p = 0; p < k; p++)
+        for (int64_t p = first; p < k; p++)
             column[p] = b[p * ldb];
     }
 }
@@ -16,13 +55,21 @@ SHARED_FUNCTION void TYPED(transpose)(const gemm_call *block, int64_t ldb, real 
  * are spelt out, so that the compiler can pick the columns out of whole vectors. */
 static void TYPED(pack_dots)(const gemm_call *block, void *scratch) {
     if (block->ldb == 2)
-        TYPED(transpose)(block, 2, scratch);
+        TYPED(transpose)(block, 2, 0, scratch);
     else if (block->ldb == 3)
-        TYPED(transpose)(block, 3, scratch);
+        TYPED(transpose)(block, 3, 0, scratch);
     else if (block->ldb == 4)
-        TYPED(transpose)(block, 4, scratch);
+        TYPED(transpose)(block, 4, 0, scratch);
+    else if (block->ldb == 5)
+        TYPED(transpose)(block, 5, TYPED(permute_rows)(block, 5, scratch), scratch);
+    else if (block->ldb == 6)
+        TYPED(transpose)(block, 6, TYPED(permute_rows)(block, 6, scratch), scratch);
+    else if (block->ldb == 7)
+        TYPED(transpose)(block, 7, TYPED(permute_rows)(block, 7, scratch), scratch);
+    else if (block->ldb == 8)
+        TYPED(transpose)(block, 8, TYPED(permute_rows)(block, 8, scratch), scratch);
     else if (block->ldb > 1)
-        TYPED(transpose)(block, block->ldb, scratch);
+        TYPED(transpose)(block, block->ldb, 0, scratch);
 }
 
 /* Adds 16 bytes at a time first, so that few additions are scalar. */

@@ -32,6 +32,9 @@ typedef struct gemm_kernels {
 ISA_DECLARE(const gemm_kernels, gemm_kernels_f32);
 ISA_DECLARE(const gemm_kernels, gemm_kernels_f64);
 
+/* With 16 lanes, `dots` transposes whole vectors of a B whose rows are up to this far apart. */
+enum { GEMM_PERMUTED_STRIDE = 8 };
+
 /* What an element of C costs in `dots`, where a vector of C costs k in a tile. */
 static inline int64_t gemm_dot_cost(int64_t k, int64_t lanes) {
     enum { SUMMING_THE_LANES = 9 };

@@ -77,10 +77,16 @@ static void choose_grid(gemm_plan *plan, const gemm_kernels *kernels, const gemm
     }
 }
 
-/* Up to four columns are transposed a vector at a time, and more an element at a time. In a tile,
- * fewer than three rows are no quicker than three. */
-static bool suits_dots(int64_t lanes, int64_t m, int64_t n, int64_t k) {
-    const int64_t transposing = (n <= 4 ? 2 * (n - 1) * k / lanes : 2 * k) / MAX(m, 3);
+/* For each column. A narrow B is transposed a vector at a time, and others an element at a time. */
+static int64_t transposing_cost(int64_t lanes, int64_t n, int64_t k, int64_t ldb) {
+    if (n <= 4)
+        return 2 * (n - 1) * k / lanes;
+    return lanes == 16 && ldb <= GEMM_PERMUTED_STRIDE ? 4 * k / lanes : 2 * k;
+}
+
+/* In a tile, fewer than three rows are no quicker than three. */
+static bool suits_dots(int64_t lanes, int64_t m, int64_t n, int64_t k, int64_t ldb) {
+    const int64_t transposing = transposing_cost(lanes, n, k, ldb) / MAX(m, 3);
     return n < lanes && n * (gemm_dot_cost(k, lanes) + transposing) < k;
 }
 
@@ -90,12 +96,13 @@ static bool suits_direct(const gemm_cpu *cpu, int64_t m, int64_t n, int64_t k) {
 }
 
 /* For a region of m x n. */
-static void choose_blocks(gemm_plan *plan, const gemm_cpu *cpu, int64_t m, int64_t n, int64_t k) {
+static void choose_blocks(gemm_plan *plan, const gemm_cpu *cpu, int64_t m, int64_t n, int64_t k,
+                          int64_t ldb) {
     const gemm_kernels *kernels = cpu->kernels;
     const int64_t padded = ROUND_UP(n, kernels->lanes);
     int64_t depth = (int64_t)sqrt(DEPTH_PER_WIDTH * (double)cpu->block_elements);
     plan->method = &kernels->packed;
-    if (suits_dots(kernels->lanes, m, n, k)) {
+    if (suits_dots(kernels->lanes, m, n, k, ldb)) {
         plan->method = &kernels->dots;
     } else if (suits_direct(cpu, m, padded, k)) {
         plan->method = &kernels->direct;
@@ -117,7 +124,7 @@ gemm_plan gemm_plan_of(const gemm_cpu *cpu, const gemm_call *call, int threads) 
         choose_grid(&plan, cpu->kernels, call, threads);
     const int64_t columns = ROUND_UP(CEIL_DIV(call->n, plan.regions_across), tile_columns);
     choose_blocks(&plan, cpu, CEIL_DIV(call->m, plan.regions_down), MAX(MIN(columns, call->n), 1),
-                  call->k);
+                  call->k, call->ldb);
     plan.scratch_bytes = (size_t)ROUND_UP(plan.depth * plan.width * cpu->element_bytes, CACHE_LINE);
     return plan;
 }
