@@ -27,6 +27,7 @@ if(BREAKEVEN_SANITIZE)
   target_compile_options(settings INTERFACE
     "$<$<COMPILE_LANGUAGE:C>:${sanitizers};-O1;-g1;-fno-omit-frame-pointer>")
   target_link_options(settings INTERFACE ${sanitizers})
+  target_compile_definitions(settings INTERFACE SANITIZED)
 endif()
 
 add_library(warnings INTERFACE)

@@ -12,8 +12,7 @@ target_include_directories(support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMOCKA_F
 target_link_libraries(support PUBLIC tools ${CMOCKA_LIBRARY})
 target_compile_options(support PUBLIC -Wall -Wextra -Wno-unused-parameter)
 
-target_compile_definitions(support PRIVATE REPOSITORY="${PROJECT_SOURCE_DIR}"
-  PUBLIC $<$<BOOL:${BREAKEVEN_SANITIZE}>:SANITIZED>)
+target_compile_definitions(support PRIVATE REPOSITORY="${PROJECT_SOURCE_DIR}")
 
 # Each modules/NAME.c is a library NAME.so for the program to load.
 file(GLOB modules CONFIGURE_DEPENDS modules/*.c)

@@ -31,7 +31,7 @@
 #define LANES (VECTOR_BYTES * 8 / REAL_BITS)
 
 /* For loops over registers, which must be unrolled for their arrays to stay out of memory. */
-#if defined(__SANITIZE_ADDRESS__)
+#if defined(SANITIZED)
 #define UNROLL_FULLY /* instrumenting every copy takes too long */
 #elif defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed" /* a loop left rolled is only slower */
