@@ -22,6 +22,9 @@ target_compile_options(settings INTERFACE
   $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>)
 target_link_libraries(settings INTERFACE OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
 
+# A loop that clang leaves rolled or scalar is only slower.
+target_compile_options(settings INTERFACE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
+
 if(BREAKEVEN_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(settings INTERFACE

@@ -34,7 +34,6 @@
 #if defined(SANITIZED)
 #define UNROLL_FULLY /* instrumenting every copy takes too long */
 #elif defined(__clang__)
-#pragma clang diagnostic ignored "-Wpass-failed" /* a loop left rolled is only slower */
 #define UNROLL_FULLY _Pragma("clang loop unroll(full)")
 #else
 #define UNROLL_FULLY _Pragma("GCC unroll 64")
