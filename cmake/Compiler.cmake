@@ -25,6 +25,9 @@ target_link_libraries(settings INTERFACE OpenMP::OpenMP_C Threads::Threads m ${C
 # A loop that clang leaves rolled or scalar is only slower.
 target_compile_options(settings INTERFACE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
 
+# Its OpenMP reductions may call libatomic.
+target_link_libraries(settings INTERFACE $<$<C_COMPILER_ID:Clang>:atomic>)
+
 if(BREAKEVEN_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(settings INTERFACE
