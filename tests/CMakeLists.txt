@@ -26,6 +26,10 @@ foreach(source IN LISTS modules)
   list(APPEND loaded ${name})
 endforeach()
 
+# LeakSanitizer's guess at where loaded libraries keep thread-local data can crash it.
+set(leak_options
+  suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0:intercept_tls_get_addr=0)
+
 file(GLOB tests CONFIGURE_DEPENDS */test_*.c)
 if(NOT HAVE_CUDA)
   list(FILTER tests EXCLUDE REGEX "/test_cuda_[^/]*$")
@@ -39,7 +43,7 @@ foreach(source IN LISTS tests)
   # A program whose every test was skipped, as without a GPU, shows as skipped.
   set_tests_properties(${name} PROPERTIES TIMEOUT 300
     SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 test\\(s\\)\\.[^F]*$"
-    ENVIRONMENT "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0")
+    ENVIRONMENT "LSAN_OPTIONS=${leak_options}")
 endforeach()
 
 target_link_libraries(api.library PRIVATE library)
@@ -47,6 +51,7 @@ target_link_libraries(api.library PRIVATE library)
 add_executable(agree package/agree.c)
 target_link_libraries(agree PRIVATE library m $<$<BOOL:${BREAKEVEN_SANITIZE}>:settings>)
 add_test(NAME api.agree COMMAND agree auto)
+set_tests_properties(api.agree PROPERTIES ENVIRONMENT "LSAN_OPTIONS=${leak_options}")
 
 # The examples are built here so that they are linted, and by the scripts against an installation.
 add_library(examples OBJECT ../examples/heat.c ../examples/multiply.c)

@@ -118,8 +118,8 @@ be_status wish_pick(const wish *w, const be_workload *workload, be_precision pre
     if (p->variant->backend == BE_BLAS)
         TRY(find_library(w->variant, p, error));
     if (!variant_has_precision(workload, p->variant, precision))
-        return BE_FAIL(error, BE_BAD_INPUT, "%s %s/%s has no %s; use %s", workload->name,
-                       backend_names[p->variant->backend], p->name, precision_names[precision],
-                       precision_names[!precision]);
+        return BE_FAIL(error, BE_BAD_INPUT, "%s %s/%s has no %s; it works only in %s",
+                       workload->name, backend_names[p->variant->backend], p->name,
+                       precision_names[precision], precision_names[!precision]);
     return BE_OK;
 }

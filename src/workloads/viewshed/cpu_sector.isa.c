@@ -99,7 +99,7 @@ static void sweep_group(const sector *sweep, bin_group *group, step_verdict *res
     lane_bound own = no_bounds().upper;
     for (int32_t s = 0; s < tile->steps; s++) {
         const float inverse = sweep->inverses[s];
-        const float *rises = tile->rises[s] + first.cell - tile->first_cell;
+        const float *rises = tile->rises[s] + (first.cell - tile->first_cell);
         const lane_integers places = cells - first.cell;
         const lanes before = __builtin_convertvector(ahead, lanes);
         const lanes after = __builtin_convertvector(tile->first_step + s - ahead, lanes);

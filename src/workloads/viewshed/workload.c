@@ -64,8 +64,14 @@ be_status viewshed_define(be_problem *problem, viewshed_shape *shape, be_error *
 be_status viewshed_require_ground(const be_problem *problem, be_error *error) {
     const viewshed_shape *shape = problem->shape;
     const size_t observer = (size_t)(shape->observer_row * shape->columns + shape->observer_column);
-    if (isfinite(reals_get(problem->arrays[VIEWSHED_HEIGHTS].input, problem->precision, observer)))
+    const double ground =
+        reals_get(problem->arrays[VIEWSHED_HEIGHTS].input, problem->precision, observer);
+    if (isfinite(ground))
         return BE_OK;
+    if (isinf(ground))
+        return BE_FAIL(
+            error, BE_BAD_INPUT, "the height at %" PRId64 ",%" PRId64 " is too large for %s",
+            shape->observer_column, shape->observer_row, precision_names[problem->precision]);
     return BE_FAIL(error, BE_BAD_INPUT,
                    "the observer at %" PRId64 ",%" PRId64
                    " is on nodata: choose a cell with a height",
@@ -122,22 +128,11 @@ static be_status describe(const be_request *request, be_problem *problem, be_err
     return BE_OK;
 }
 
-static be_status take_heights(const be_file *file, const be_problem *problem, be_error *error) {
-    void *heights = problem->arrays[VIEWSHED_HEIGHTS].input;
-    const int64_t cells = file->rows * file->columns;
-    reals_from_doubles(heights, problem->precision, file->values, (size_t)cells);
-    for (int64_t i = 0; i < cells; i++)
-        if (isinf(reals_get(heights, problem->precision, (size_t)i)))
-            return BE_FAIL(error, BE_BAD_INPUT,
-                           "%s: the height at %" PRId64 ",%" PRId64 " is too large for %s",
-                           file->name, i % file->columns, i / file->columns,
-                           precision_names[problem->precision]);
-    return BE_OK;
-}
-
 static be_status generate(const be_request *request, be_problem *problem, be_error *error) {
     if (request->file_count > 0)
-        TRY(take_heights(&request->files[0], problem, error));
+        reals_from_doubles(problem->arrays[VIEWSHED_HEIGHTS].input, problem->precision,
+                           request->files[0].values,
+                           (size_t)(request->files[0].rows * request->files[0].columns));
     else
         viewshed_make_fractal(problem, request->seed);
     TRY(viewshed_require_ground(problem, error));
