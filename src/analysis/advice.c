@@ -61,16 +61,19 @@ static forecast forecast_for(const record *r, const result *entrant, int64_t siz
     return f;
 }
 
-/* A baseline that ran only at a small size, in cache, must not outbid one that ran near `size`. */
+/* A baseline that ran only at a small size, in cache, must not outbid one that ran around or
+ * near `size`. */
 static bool is_better(const forecast *a, const forecast *b, int64_t size) {
     static const double FAR = 2.5;
     const double a_reach = fmax((double)size / (double)a->measured.high,
                                 fmax((double)a->measured.low / (double)size, 1));
     const double b_reach = fmax((double)size / (double)b->measured.high,
                                 fmax((double)b->measured.low / (double)size, 1));
-    if (a_reach > FAR * b_reach || b_reach > FAR * a_reach)
+    if (a->extrapolated != b->extrapolated || a_reach > FAR * b_reach || b_reach > FAR * a_reach)
         return a_reach < b_reach;
-    return a->seconds < b->seconds;
+    const bool a_swept = a->measured.low < a->measured.high;
+    const bool b_swept = b->measured.low < b->measured.high;
+    return a->extrapolated && a_swept != b_swept ? a_swept : a->seconds < b->seconds;
 }
 
 static int fastest_first(const void *a, const void *b) {

@@ -32,10 +32,7 @@ static bool is_probe(const result *r, const char *workload, const char *variant)
 
 /* Disturbances only ever slow a probe, so its fastest sample is nearest to the hardware's limit. */
 static double best_rate(const result *probe) {
-    double least = probe->kernel.median;
-    LIST_EACH (const double, sample, probe->kernel.samples)
-        least = fmin(least, *sample);
-    return probe->work / least;
+    return probe->work / timing_fastest(&probe->kernel);
 }
 
 ceilings device_ceilings(const record *r, const char *device) {

@@ -1,7 +1,11 @@
 /* All sums are on logarithms of times. A ratio's variance has three parts: each side's own, from
- * its blocks, and the run-to-run part, which no single run can show. That one is read from how the
- * ratios of a device's cases scatter around their median, so a real change of a few cases, or of
- * all alike, does not widen it. The intervals hold for all cases at once (Bonferroni). */
+ * its blocks, and the run-to-run part, which no single run can show. That one is read from a
+ * device's cases together: from how their ratios scatter around their median, which a real change
+ * of a few cases or of all alike does not widen, and from how unsteady they were within the runs.
+ * The intervals hold for all cases at once (Bonferroni).
+ *
+ * Neighbours on a shared host can slow a case for most of a run, but seldom for all of it. So an
+ * interval also covers the ratio of the fastest samples. */
 #include "analysis/compare.h"
 
 #include <math.h>
@@ -11,7 +15,8 @@
 const char *const change_names[] = {"same", "unclear", "faster", "slower", "broken", NULL};
 
 static const double FALSE_ALARMS = 0.01; /* for normal noise; real noise has heavier tails */
-static const double LEAST_SCATTER = 0.02, ASSUMED_SCATTER = 0.08;
+static const double LEAST_SCATTER = 0.02, MOST_SCATTER = 0.14, ASSUMED_SCATTER = 0.08;
+static const double HEAVY_TAILS = 1.5;
 static const double LONE_SAMPLE_DEVIATION = 0.08;
 static const double MAD_TO_DEVIATION = 1.4826;
 /* The blocks of several worker starts already hold most of what differs between runs. */
@@ -51,24 +56,30 @@ static double variance_of(const timing *t) {
     return fmax(deviation * deviation, variance_of_blocks(t));
 }
 
+static double own_variance(const compared_case *x) {
+    return variance_of(timing_of(x->before, x->total)) + variance_of(timing_of(x->after, x->total));
+}
+
+/* Where many cases changed, the spread is theirs and not the machine's; hence the upper limit. */
 static double scatter_of(const comparison *c, const compared_case *judged) {
-    const char *device = judged->after->device;
     LIST(double) logs = {0};
+    double variances = 0;
     LIST_EACH (const compared_case, x, c->cases)
-        if (x->change != CHANGE_BROKEN && strcmp(x->after->device, device) == 0)
+        if (x->change != CHANGE_BROKEN && strcmp(x->after->device, judged->after->device) == 0) {
             LIST_PUSH(logs, log(x->ratio));
+            variances += x->variance;
+        }
     const double centre = median_of(logs.items, logs.count);
     LIST_EACH (double, value, logs)
         *value = fabs(*value - centre);
-    const double scatter = MAD_TO_DEVIATION * median_of(logs.items, logs.count);
+    const bool restarted = MIN(judged->before->starts, judged->after->starts) >= STARTS_FOR_SCATTER;
+    const double between = logs.count >= CASES_FOR_SCATTER
+                               ? HEAVY_TAILS * MAD_TO_DEVIATION * median_of(logs.items, logs.count)
+                           : restarted ? RESTARTED_SCATTER
+                                       : ASSUMED_SCATTER;
+    const double within = HEAVY_TAILS * sqrt(variances / (double)logs.count);
     free(logs.items);
-    if (logs.count < CASES_FOR_SCATTER &&
-        MIN(judged->before->starts, judged->after->starts) >= STARTS_FOR_SCATTER)
-        return RESTARTED_SCATTER;
-    /* Where many cases changed, the scatter is theirs and not the machine's. */
-    return logs.count < CASES_FOR_SCATTER
-               ? ASSUMED_SCATTER
-               : fmin(fmax(scatter, LEAST_SCATTER), 1.5 * ASSUMED_SCATTER);
+    return fmin(fmax(fmax(between, within), LEAST_SCATTER), MOST_SCATTER);
 }
 
 /* The z that a normal variable exceeds with that probability. */
@@ -83,11 +94,11 @@ static double normal_quantile(double tail) {
 }
 
 static void judge(compared_case *x, double scatter, double z, double threshold) {
-    const double variance = variance_of(timing_of(x->before, x->total)) +
-                            variance_of(timing_of(x->after, x->total)) + scatter * scatter;
-    const double factor = exp(z * sqrt(variance));
+    const double factor = exp(z * sqrt(x->variance + scatter * scatter));
+    const double fastest = timing_fastest(timing_of(x->after, x->total)) /
+                           timing_fastest(timing_of(x->before, x->total));
     const double least = 1 + threshold;
-    x->bounds = (interval){x->ratio / factor, x->ratio * factor};
+    x->bounds = (interval){fmin(x->ratio, fastest) / factor, fmax(x->ratio, fastest) * factor};
     if (x->bounds.low > least)
         x->change = CHANGE_SLOWER;
     else if (x->bounds.high < 1 / least)
@@ -120,6 +131,7 @@ static bool match(const record *before, const result *after, comparison *c) {
             x.total = total;
             if (right) {
                 x.ratio = timing_of(after, total)->median / timing_of(earlier, total)->median;
+                x.variance = own_variance(&x);
                 x.change = CHANGE_UNCLEAR;
             }
             LIST_PUSH(c->cases, x);

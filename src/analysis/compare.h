@@ -18,7 +18,8 @@ extern const char *const change_names[];
 typedef struct compared_case {
     const result *before, *after;
     bool total;
-    double ratio; /* after / before; NaN if broken */
+    double ratio;    /* after / before; NaN if broken */
+    double variance; /* of its logarithm, as far as the two runs' own samples show */
     interval bounds;
     change change;
 } compared_case;

@@ -1,7 +1,7 @@
 #include "api/context.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 #include "api/speeds.h"
 #include "core/text.h"
@@ -18,6 +18,11 @@ be_status context_begin(be_context *context, const be_options *options, be_error
 void context_end(be_context *context) {
     while (context->device_count > 0)
         device_close(context->devices[--context->device_count].device);
+    while (context->tables) {
+        speed_table *table = context->tables;
+        context->tables = table->next;
+        free(table);
+    }
     profile_free(&context->profile);
 }
 
@@ -87,8 +92,7 @@ static be_status adopt_wish(be_context *context, const be_workload *workload,
 }
 
 static double call_seconds(const candidate *c, usage how) {
-    return how == USED_RESIDENT ? c->at.resident
-                                : c->at.total + (how == USED_ONCE ? c->at.setup : 0);
+    return how == USED_RESIDENT ? c->at.resident : c->at.total;
 }
 
 /* Infinite for a device that cannot be had. Data that is to stay means many calls to come. */
@@ -96,15 +100,17 @@ static double unpaid_seconds(const be_context *context, const candidate *c, usag
     const struct context_device *known = find_device(context, c->backend, c->index);
     if (known && !known->device)
         return INFINITY;
-    if (how != USED_ONCE || backend_on_host(c->backend))
+    if (how != USED_ONCE || was_used(context, c->variant))
         return 0;
-    return (known ? 0 : c->context) + (was_used(context, c->variant) ? 0 : c->first_use);
+    /* Later calls find their arrays in the pool. */
+    return c->at.setup +
+           (backend_on_host(c->backend) ? 0 : c->first_use + (known ? 0 : c->context));
 }
 
 /* As with renting skis: a start-up is paid once the savings forgone without it would have covered
  * it, which never costs more than twice what foresight would. */
 static const candidate *best_candidate(be_context *context, const candidates *all, usage how,
-                                       const candidate **cpu) {
+                                       const candidate **cpu, bool *is_final) {
     const candidate *best = *cpu = &all->items[0];
     double least = INFINITY;
     double least_once_started = INFINITY;
@@ -120,34 +126,47 @@ static const candidate *best_candidate(be_context *context, const candidates *al
         if (backend_on_host(c->backend) && call_seconds(c, how) < call_seconds(*cpu, how))
             *cpu = c;
     }
-    const bool starts = unpaid_seconds(context, best, how) > 0;
-    context->forgone = starts ? 0 : context->forgone + call_seconds(best, how) - least_once_started;
+    const bool starts = !backend_on_host(best->backend) && unpaid_seconds(context, best, how) > 0;
+    *is_final = call_seconds(best, how) <= least_once_started;
+    context->forgone =
+        starts ? 0 : context->forgone + fmax(call_seconds(best, how) - least_once_started, 0);
     return best;
 }
 
-static void explain(const be_context *context, const candidates *all, const candidate *best,
-                    const candidate *cpu, usage how, char *why, size_t capacity) {
+static void explain(const candidates *all, const candidate *best, const candidate *cpu, usage how,
+                    char *why, size_t capacity) {
     const char *basis = all->measured ? "this machine's profile" : "built-in thresholds";
     if (best == cpu)
         text_format(why, capacity, "by %s, no GPU would end sooner%s", basis,
                     how == USED_ONCE ? " with its copies and start-up" : "");
     else
-        text_format(why, capacity, "by %s, %.0f us against %.0f us on the CPU", basis,
-                    1e6 * (call_seconds(best, how) + unpaid_seconds(context, best, how)),
-                    1e6 * call_seconds(cpu, how));
+        text_format(why, capacity, "by %s, %.0f us a call against %.0f us on the CPU", basis,
+                    1e6 * call_seconds(best, how), 1e6 * call_seconds(cpu, how));
 }
 
-be_status context_choose(be_context *context, const be_workload *workload,
-                         const be_problem *problem, usage how, method *m, be_error *error) {
+static const speed_table *table_for(be_context *context, const be_workload *workload,
+                                    be_precision precision) {
+    speed_table **place = &context->tables;
+    while (*place && ((*place)->workload != workload || (*place)->precision != precision))
+        place = &(*place)->next;
+    if (!*place)
+        *place = speeds_load(&context->profile, workload, precision);
+    return *place;
+}
+
+static be_status choose(be_context *context, const be_workload *workload, const be_problem *problem,
+                        usage how, method *m, bool *is_final, be_error *error) {
     const be_precision precision = problem->precision;
     if (!context->wish.automatic)
         return adopt_wish(context, workload, precision, "as asked", m, error);
-    const candidates all =
-        speeds_foresee(&context->profile, workload, problem, context->wish.threads);
+    const speed_table *table = table_for(context, workload, precision);
+    if (!table)
+        return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
+    const candidates all = speeds_foresee(table, problem, context->wish.threads);
     const candidate *cpu = NULL;
-    const candidate *best = best_candidate(context, &all, how, &cpu);
+    const candidate *best = best_candidate(context, &all, how, &cpu, is_final);
     char why[192];
-    explain(context, &all, best, cpu, how, why, sizeof why);
+    explain(&all, best, cpu, how, why, sizeof why);
     const pick p = {best->variant,
                     best->variant->name,
                     {best->backend, best->index, context->wish.threads, NULL},
@@ -166,6 +185,23 @@ be_status context_choose(be_context *context, const be_workload *workload,
     return adopt_wish(context, workload, precision, why, m, error);
 }
 
+be_status context_choose(be_context *context, const be_workload *workload,
+                         const be_problem *problem, usage how, method *m, be_error *error) {
+    const question asked = {workload, problem->precision, how, problem->work,
+                            problem_device_bytes(problem)};
+    const question *last = &context->settled;
+    if (last->workload != workload || last->precision != asked.precision || last->how != how ||
+        last->work != asked.work || last->bytes != asked.bytes) {
+        bool is_final = true;
+        context->settled.workload = NULL;
+        TRY(choose(context, workload, problem, how, &context->answer, &is_final, error));
+        if (is_final)
+            context->settled = asked;
+    }
+    *m = context->answer;
+    return BE_OK;
+}
+
 bool context_falls_back(be_context *context, const be_workload *workload, be_precision precision,
                         be_status status, method *m) {
     if (!context->wish.automatic || backend_on_host(m->device->backend) ||
@@ -175,6 +211,7 @@ bool context_falls_back(be_context *context, const be_workload *workload, be_pre
     TEXT_SET(why, "%s %s", status == BE_NO_MEMORY ? "the data does not fit" : "it cannot run on",
              m->device->info.id);
     device_trim(m->device);
+    context->settled.workload = NULL;
     method on_cpu;
     be_error second;
     if (adopt_wish(context, workload, precision, why, &on_cpu, &second) != BE_OK)

@@ -8,6 +8,25 @@
 
 enum { MOST_OPEN_DEVICES = 24, MOST_USED_VARIANTS = 64 };
 
+/* How a problem is to be computed. */
+typedef struct method {
+    be_device *device;
+    const be_variant *variant;
+    const char *name;
+    be_block block; /* from the profile; zero for the variant's default */
+} method;
+
+/* What is to be counted: all, or a call with its copies, or a call without them. */
+typedef enum usage { USED_ONCE, USED_OFTEN, USED_RESIDENT } usage;
+
+/* All that a choice depends on, once no start-up is left to weigh. */
+typedef struct question {
+    const be_workload *workload; /* NULL: none */
+    be_precision precision;
+    usage how;
+    double work, bytes;
+} question;
+
 struct be_context {
     wish wish;
     profile profile;
@@ -21,6 +40,10 @@ struct be_context {
     int used_count;
     double forgone; /* seconds that a device not yet started would have saved so far */
     char choice[256];
+    struct speed_table *tables;
+    /* A caller that repeats a small problem does not pay for choosing again. */
+    question settled;
+    method answer;
 };
 
 /* The context needs context_end in any case. */
@@ -29,17 +52,6 @@ void context_end(be_context *context);
 
 /* Opens the device of a back end that the caller has named. */
 be_status context_start_named(be_context *context, be_error *error);
-
-/* How a problem is to be computed. */
-typedef struct method {
-    be_device *device;
-    const be_variant *variant;
-    const char *name;
-    be_block block; /* from the profile; zero for the variant's default */
-} method;
-
-/* What is to be counted: all, or a call with its copies, or a call without them. */
-typedef enum usage { USED_ONCE, USED_OFTEN, USED_RESIDENT } usage;
 
 /* For a problem that has its precision, its counts and its arrays' bytes. */
 be_status context_choose(be_context *context, const be_workload *workload,

@@ -142,32 +142,43 @@ static candidate foresee(const speed_curve *c, const be_problem *problem) {
     return foreseen;
 }
 
-/* Whether the profile has any curve on that side. */
-static bool add_measured(const profile *p, const be_workload *workload, const be_problem *problem,
-                         bool on_cpu, candidates *all) {
-    const int before = all->count;
+speed_table *speeds_load(const profile *p, const be_workload *workload, be_precision precision) {
+    speed_table *table = malloc(sizeof *table);
+    if (!table)
+        return NULL;
+    table->next = NULL;
+    table->workload = workload;
+    table->precision = precision;
+    table->cuda_was_measured = false;
+    table->count = 0;
     for (const be_variant *const *v = workload->variants; *v && p->count > 0; v++)
-        for (int index = 0; index < (on_cpu ? 1 : MOST_DEVICES); index++) {
+        for (int index = 0;
+             (*v)->name && index < (backend_on_host((*v)->backend) ? 1 : MOST_DEVICES); index++) {
             speed_curve c = {(*v)->backend, index, .variant = *v};
-            if ((*v)->name && backend_on_host(c.backend) == on_cpu &&
-                all->count < MOST_CANDIDATES - 1 && load_curve(p, workload, problem->precision, &c))
-                all->items[all->count++] = foresee(&c, problem);
+            char key[KEY_BYTES];
+            spell_key(workload, precision, &c, key);
+            table->cuda_was_measured |= c.backend == BE_CUDA && profile_get(p, key);
+            if (table->count < (int)COUNT_OF(table->curves) &&
+                load_curve(p, workload, precision, &c))
+                table->curves[table->count++] = c;
         }
+    return table;
+}
+
+/* Whether the table has any curve on that side. */
+static bool add_measured(const speed_table *table, const be_problem *problem, bool on_cpu,
+                         candidates *all) {
+    const int before = all->count;
+    for (const speed_curve *c = table->curves; c < table->curves + table->count; c++)
+        if (backend_on_host(c->backend) == on_cpu)
+            all->items[all->count++] = foresee(c, problem);
     return all->count > before;
 }
 
-/* Also true of a variant that was wrong, and has had its points taken away. */
-static bool was_measured(const profile *p, const be_workload *workload, be_precision precision,
-                         const be_variant *variant) {
-    char key[KEY_BYTES];
-    spell_key(workload, precision, &(speed_curve){variant->backend, .variant = variant}, key);
-    return profile_get(p, key) != NULL;
-}
-
-candidates speeds_foresee(const profile *p, const be_workload *workload, const be_problem *problem,
-                          int threads) {
+candidates speeds_foresee(const speed_table *table, const be_problem *problem, int threads) {
+    const be_workload *workload = table->workload;
     candidates all = {0};
-    all.measured = add_measured(p, workload, problem, true, &all);
+    all.measured = add_measured(table, problem, true, &all);
     if (!all.measured)
         all.items[all.count++] =
             (candidate){BE_OPENMP, 0, workload_variant(workload, BE_OPENMP, "tuned"),
@@ -180,8 +191,8 @@ candidates speeds_foresee(const profile *p, const be_workload *workload, const b
      * cost more than the CPU takes. */
     const bool modelled_too = problem->flops > 0;
     const be_variant *tuned = workload_variant(workload, BE_CUDA, "tuned");
-    if ((all.measured || modelled_too) && !add_measured(p, workload, problem, false, &all) &&
-        tuned && modelled_too && !was_measured(p, workload, problem->precision, tuned))
+    if ((all.measured || modelled_too) && !add_measured(table, problem, false, &all) && tuned &&
+        modelled_too && !table->cuda_was_measured)
         all.items[all.count++] =
             (candidate){BE_CUDA, 0, tuned, CONTEXT_SECONDS, .at = modelled(problem, false)};
     return all;

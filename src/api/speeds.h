@@ -40,9 +40,21 @@ typedef struct candidates {
     candidate items[MOST_CANDIDATES];
 } candidates;
 
+/* The profile's curves of one workload and precision, read once so that a call need not. */
+typedef struct speed_table {
+    struct speed_table *next;
+    const be_workload *workload;
+    be_precision precision;
+    bool cuda_was_measured; /* if it has no curve then, it was wrong */
+    int count;
+    speed_curve curves[MOST_CANDIDATES - 2];
+} speed_table;
+
+/* For free(); NULL without memory. */
+speed_table *speeds_load(const profile *p, const be_workload *workload, be_precision precision);
+
 /* `threads` is 0 for all cores. */
-candidates speeds_foresee(const profile *p, const be_workload *workload, const be_problem *problem,
-                          int threads);
+candidates speeds_foresee(const speed_table *table, const be_problem *problem, int threads);
 
 /* The bytes of the arrays that a device has to hold. */
 double problem_device_bytes(const be_problem *problem);

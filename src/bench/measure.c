@@ -66,10 +66,26 @@ static void collect_phases(measurement *m, const trace *t) {
         add_sample(&m->phases[i].samples, sums[i]);
 }
 
+/* Our OpenMP threads spin for a while after copying or checking, on a peer library's cores. */
+static void rest_own_threads(const measurement *m) {
+    if (m->job.device->backend == BE_BLAS)
+        omp_pause_resource_all(omp_pause_soft);
+}
+
+/* Resting ends the team, which a library built on OpenMP shares, so it is done only if need be. */
+static be_status restore(measurement *m, be_error *error) {
+    TRY(job_restore(&m->job, error));
+    for (const be_array *a = m->job.problem->arrays; a < m->job.problem->arrays + BE_MAX_ARRAYS;
+         a++)
+        if (a->role == BE_IN_PLACE || a->role == BE_WORKING)
+            rest_own_threads(m);
+    return BE_OK;
+}
+
 static be_status run_resident(measurement *m, bool events, call_time *time, be_error *error) {
     be_job *job = &m->job;
     be_device *device = job->device;
-    TRY(job_restore(job, error));
+    TRY(restore(m, error));
     TRY(device_wait(device, error));
     trace_start(device, events ? TRACE_PHASES : TRACE_OFF);
     const double start = clock_now();
@@ -98,12 +114,6 @@ static be_status run_from_host(measurement *m, bool events, call_time *time, be_
     time->kernel = time->wall = clock_now() - start;
     m->report->calling_seconds += time->wall;
     return BE_OK;
-}
-
-/* Our OpenMP threads spin for a while after poisoning or checking, on a peer library's cores. */
-static void rest_own_threads(const measurement *m) {
-    if (m->job.device->backend == BE_BLAS)
-        omp_pause_resource_all(omp_pause_soft);
 }
 
 static be_status run_checked(measurement *m, route *run, call_time *time, be_error *error) {

@@ -72,3 +72,10 @@ interval timing_bounds(const timing *t) {
 double timing_spread(const timing *t) {
     return (t->high - t->low) / t->median;
 }
+
+double timing_fastest(const timing *t) {
+    double least = t->median;
+    LIST_EACH (const double, sample, t->samples)
+        least = fmin(least, *sample);
+    return least;
+}

@@ -25,6 +25,9 @@ interval timing_bounds(const timing *t);
 /* The interval's width over the median; NaN where there is none. */
 double timing_spread(const timing *t);
 
+/* The least sample, or the median where the samples were not kept. */
+double timing_fastest(const timing *t);
+
 /* Sorts the values. NaN for none. */
 double median_of(double *values, size_t count);
 

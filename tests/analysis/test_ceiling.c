@@ -87,6 +87,7 @@ static void advice_counts_start_up_copies_and_reuse(void **state) {
                        0);
     }
     made_up_result(&r, BE_SERIAL, "cached", 100, 1e-7, 1e-7, 0);
+    made_up_result(&r, BE_CUDA, "once", 2500, 1e-4, 1e-4, 0);
 
     const forecast once = best_of(advise_calls(&r, 3000, 1));
     assert_int_equal(once.entrant->backend, BE_OPENMP);
