@@ -74,7 +74,7 @@ static double scatter_of(const comparison *c, const compared_case *judged) {
         *value = fabs(*value - centre);
     const bool restarted = MIN(judged->before->starts, judged->after->starts) >= STARTS_FOR_SCATTER;
     const double between = logs.count >= CASES_FOR_SCATTER
-                               ? HEAVY_TAILS * MAD_TO_DEVIATION * median_of(logs.items, logs.count)
+                               ? MAD_TO_DEVIATION * median_of(logs.items, logs.count)
                            : restarted ? RESTARTED_SCATTER
                                        : ASSUMED_SCATTER;
     const double within = HEAVY_TAILS * sqrt(variances / (double)logs.count);
