@@ -103,7 +103,7 @@ static void judge(compared_case *x, double scatter, double z, double threshold) 
         x->change = CHANGE_SLOWER;
     else if (x->bounds.high < 1 / least)
         x->change = CHANGE_FASTER;
-    else if (x->ratio == 1 || (x->bounds.high <= least && x->bounds.low >= 1 / least))
+    else if (x->ratio == 1 || fabs(log(x->ratio)) + 2 * sqrt(x->variance) <= log(least))
         x->change = CHANGE_SAME;
     else
         x->change = CHANGE_UNCLEAR;

@@ -5,8 +5,8 @@
 #include "results/record.h"
 
 typedef enum change {
-    CHANGE_SAME,    /* the interval is within the threshold */
-    CHANGE_UNCLEAR, /* it reaches across the threshold */
+    CHANGE_SAME,    /* within the threshold, with the uncertainty of its own samples */
+    CHANGE_UNCLEAR, /* none of the others */
     CHANGE_FASTER,
     CHANGE_SLOWER,
     CHANGE_BROKEN, /* right before; wrong or failed now */

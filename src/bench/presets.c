@@ -62,7 +62,7 @@ const preset presets[] = {
     {
         .name = "torus",
         .summary = "curvature of four tori on every back end, with copies and thread scaling",
-        .duration = "about 2 minutes",
+        .duration = "1 to 2 minutes",
         .case_seconds = 1,
         .starts = 1,
         .study = true,

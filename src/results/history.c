@@ -164,6 +164,26 @@ static const char *column_text(sqlite3_stmt *statement, int column) {
     return text ? (const char *)text : "";
 }
 
+typedef LIST(char *) row_texts;
+
+/* Parsing is most of what `show` takes on a long run. Frees the texts. */
+static bool append_parsed(json_t *results, row_texts *texts) {
+    enum { WORTH_THREADS = 200 };
+    json_t **parsed = calloc(texts->count + 1, sizeof(json_t *));
+#pragma omp parallel for schedule(dynamic, 16) num_threads(2) if (texts->count > WORTH_THREADS)
+    for (size_t i = 0; i < texts->count; i++) {
+        if (parsed && texts->items[i])
+            parsed[i] = json_loads(texts->items[i], 0, NULL);
+        free(texts->items[i]);
+    }
+    bool whole = parsed != NULL;
+    for (size_t i = 0; parsed && i < texts->count; i++)
+        whole = json_array_append_new(results, parsed[i]) == 0 && whole;
+    free(parsed);
+    free(texts->items);
+    return whole;
+}
+
 /* One statement reads the head and the results, so a run being saved meanwhile is consistent. */
 be_status history_load(history *h, int64_t id, json_t **document, be_error *error) {
     sqlite3_stmt *rows = NULL;
@@ -173,21 +193,20 @@ be_status history_load(history *h, int64_t id, json_t **document, be_error *erro
                     " SELECT position, result, NULL FROM results WHERE run = ?1 ORDER BY position",
                     (const sql_value[]){SQL_NUMBER(id)}, &rows, error);
     *document = NULL;
-    bool whole = true;
-    while (whole && sql_next(h, rows, &status, error)) {
-        json_t *json = json_loads(column_text(rows, 1), 0, NULL);
-        if (*document) {
-            whole = json_array_append_new(json_object_get(*document, "results"), json) == 0;
-            continue;
-        }
-        *document = json;
+    bool whole = sql_next(h, rows, &status, error);
+    if (whole) {
+        *document = json_loads(column_text(rows, 1), 0, NULL);
         const char *label = column_text(rows, 2);
-        json_t *run = json_object_get(json, "run");
+        json_t *run = json_object_get(*document, "run");
         whole = json_object_set_new(run, "id", json_integer(id)) == 0 &&
                 json_object_set_new(run, "label", label[0] ? json_text(label) : json_null()) == 0;
     }
+    row_texts texts = {0};
+    while (whole && sql_next(h, rows, &status, error))
+        LIST_PUSH(texts, strdup(column_text(rows, 1)));
     sqlite3_finalize(rows);
-    if (status == BE_OK && (!whole || !*document))
+    whole = append_parsed(json_object_get(*document, "results"), &texts) && whole;
+    if (status == BE_OK && !whole)
         status = BE_FAIL(error, BE_BAD_INPUT, "history %s: run %" PRId64 " is damaged or gone",
                          h->path, id);
     if (status != BE_OK) {

@@ -127,7 +127,7 @@ void legend_add(legend *entries, pen p, const char *label) {
 }
 
 double legend_draw(FILE *file, const legend *entries, double top) {
-    enum { SAMPLE = 20, GAP = 5, BETWEEN = 8 };
+    enum { SAMPLE = 20, GAP = 5, BETWEEN = 14 };
     double x = FIGURE_MARGIN;
     double y = top + LEGEND_ROW / 2.0;
     LIST_EACH (const legend_entry, entry, *entries) {

@@ -16,7 +16,7 @@ phrase run_phrase(const record *r) {
     if (r->run.label[0])
         TEXT_APPEND(p.text, "%s", r->run.label);
     else
-        TEXT_APPEND(p.text, "%s %.10s", r->system.host, r->run.started);
+        TEXT_APPEND(p.text, "%s %.16s", r->system.host, r->run.started);
     return p;
 }
 
