@@ -6,6 +6,12 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+endif()
+
 find_package(breakeven 1 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
@@ -16,13 +22,7 @@ target_link_libraries(multiply PRIVATE breakeven::breakeven)
 add_library(heat MODULE heat.c)
 target_link_libraries(heat PRIVATE breakeven::plugin OpenMP::OpenMP_C)
 
-include(CheckLanguage)
-check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
-  if(NOT CMAKE_CUDA_ARCHITECTURES)
-    set(CMAKE_CUDA_ARCHITECTURES 75) # with PTX, so every later card runs it too
-  endif()
-  enable_language(CUDA)
   target_sources(heat PRIVATE heat.cu)
   target_compile_definitions(heat PRIVATE WITH_CUDA)
 endif()
