@@ -3,6 +3,9 @@
 #include "workloads/det/cuda_panel.cuh"
 #include "workloads/det/variants.h"
 
+/* The cluster's election needs st.async, which came with CUDA 12.1. */
+#define HAVE_REMOTE_STORES (CUDART_VERSION >= 12010)
+
 template <typename real>
 static __global__ void __launch_bounds__(most_panel_threads, 1)
     det_panel_block(det_call call, int first, int width, void *mailbox) {
@@ -12,7 +15,7 @@ static __global__ void __launch_bounds__(most_panel_threads, 1)
 template <typename real>
 static __global__ void __launch_bounds__(most_panel_threads, 1)
     det_panel_cluster(det_call call, int first, int width, void *mailbox) {
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 && HAVE_REMOTE_STORES
     factorise_panel<real, one_cluster<real>>(call, first, width, mailbox);
 #endif
 }
@@ -41,7 +44,7 @@ static be_status find_limits(const be_device *device, det_panel_limits *limits, 
     CUDA_TRY(cudaDeviceGetAttribute(&cooperative, cudaDevAttrCooperativeLaunch, device->index));
     *limits = {.grid_blocks = cooperative && capability >= 60 ? device->info.units : 0};
     limits->mailbox_bytes = whole_grid<real>::mailbox_bytes(device->info.units);
-    if (capability < 90)
+    if (capability < 90 || !HAVE_REMOTE_STORES)
         return BE_OK;
     const cudaLaunchConfig_t config = {most_cluster_blocks, most_panel_threads};
     CUDA_TRY(cudaFuncSetAttribute(det_panel_cluster<real>,
