@@ -10,21 +10,16 @@
 #include "workloads/list.h"
 
 static be_status read_device(const char *id, wish *w, be_error *error) {
-    w->on_cpu = strcmp(id, "cpu") == 0;
-    const be_backend kind = id[0] == 'c' ? BE_CUDA : BE_OPENCL;
-    const size_t length = strlen(backend_names[kind]);
-    char *end = NULL;
-    if (strncmp(id, backend_names[kind], length) == 0 && id[length] == ':') {
-        const unsigned long number = strtoul(id + length + 1, &end, 10);
-        w->index = (int)MIN(number, INT_MAX);
-    }
-    if (!w->on_cpu && (!end || *end || end == id + length + 1))
+    const device_id device = device_id_read(id);
+    w->on_cpu = backend_on_host(device.backend);
+    w->index = device.index;
+    if (!device.valid)
         return BE_FAIL(error, BE_BAD_INPUT, "the device '%s' is not cpu, cuda:N or opencl:N", id);
-    if (w->has_backend && (w->on_cpu ? !backend_on_host(w->backend) : w->backend != kind))
+    if (w->has_backend && (w->on_cpu ? !backend_on_host(w->backend) : w->backend != device.backend))
         return BE_FAIL(error, BE_BAD_INPUT, "the back end %s does not run on %s",
                        backend_names[w->backend], id);
     if (!w->on_cpu) {
-        w->backend = kind;
+        w->backend = device.backend;
         w->has_backend = true;
     }
     return BE_OK;

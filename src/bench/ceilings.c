@@ -2,7 +2,6 @@
  * OpenMP for the CPU, CUDA for a card that has it, and else OpenCL. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/ceiling.h"
 #include "bench/entrants.h"
@@ -28,18 +27,12 @@ static needs needs_of(const runner *r, const plan *p, const device_info *device)
     return n;
 }
 
-static be_backend backend_of(const device_info *device) {
-    if (strcmp(device->id, "cpu") == 0)
-        return BE_OPENMP;
-    return strncmp(device->id, "cuda", 4) == 0 ? BE_CUDA : BE_OPENCL;
-}
-
 /* A size of 0 is the workload's own. */
 static be_status probe(runner *r, const device_info *device, const char *name, const char *variant,
                        be_precision precision, int64_t size, be_error *error) {
     const be_workload *workload = workload_find(builtin_workloads, name);
     const be_variant *wanted =
-        workload ? workload_variant(workload, backend_of(device), variant) : NULL;
+        workload ? workload_variant(workload, device_id_read(device->id).backend, variant) : NULL;
     if (!wanted || interruption())
         return BE_OK;
     int index = 0;

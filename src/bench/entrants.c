@@ -27,8 +27,7 @@ bool variants_allow(const char *list, be_backend backend, const char *name) {
 }
 
 static bool serves(const device_info *device, be_backend backend) {
-    const char *prefix = backend_on_host(backend) ? "cpu" : backend_names[backend];
-    return strncmp(device->id, prefix, strlen(prefix)) == 0;
+    return device_id_read(device->id).backend == (backend_on_host(backend) ? BE_OPENMP : backend);
 }
 
 /* The CUDA device that is the same card; else the device itself. */
@@ -52,9 +51,8 @@ entrant entrant_of(const series *s, int variant, const device_info *device,
                    const library_info *library, const system_info *system) {
     const be_workload *w = s->workload;
     const be_variant *v = w->variants[variant];
-    const char *number = strchr(device->id, ':');
     entrant e = {.identity = result_blank(),
-                 .address = {v->backend, .index = number ? (int)strtol(number + 1, NULL, 10) : 0},
+                 .address = {v->backend, .index = device_id_read(device->id).index},
                  .variant = variant,
                  .slow_start = v->flags & BE_SLOW_START,
                  .first_use = NAN};

@@ -33,12 +33,11 @@ static double estimated_work(const be_workload *workload, const result *x) {
 /* What a variant's first use cost, and a context, is the same in all of its results. */
 static be_status learn_result(profile *p, const result *x, be_error *error) {
     const be_workload *workload = workload_find(builtin_workloads, x->workload);
-    const char *number = strchr(x->device, ':');
     if (!workload)
         return BE_OK;
     const speed_curve one = {
         .backend = x->backend,
-        .index = number ? (int)strtol(number + 1, NULL, 10) : 0,
+        .index = device_id_read(x->device).index,
         .variant = workload_variant(workload, x->backend, x->variant),
         .context = fmax(x->startup.context, 0),
         .first_use = fmax(x->startup.first_use, 0),

@@ -1,5 +1,8 @@
 #include "core/names.h"
 
+#include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *const backend_names[BACKEND_COUNT + 1] = {
@@ -14,4 +17,15 @@ int name_index(const char *const *names, const char *name) {
         if (strcmp(names[i], name) == 0)
             return i;
     return -1;
+}
+
+device_id device_id_read(const char *text) {
+    const be_backend backend = text[0] == 'c' ? BE_CUDA : BE_OPENCL;
+    const size_t length = strlen(backend_names[backend]);
+    if (strncmp(text, backend_names[backend], length) != 0 || text[length] != ':' ||
+        !isdigit((unsigned char)text[length + 1]))
+        return (device_id){.valid = strcmp(text, "cpu") == 0, .backend = BE_OPENMP};
+    char *end = NULL;
+    const unsigned long index = strtoul(text + length + 1, &end, 10);
+    return (device_id){*end == '\0', backend, (int)MIN(index, INT_MAX)};
 }

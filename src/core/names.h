@@ -15,6 +15,14 @@ extern const char *const precision_names[PRECISION_COUNT + 1];
 /* The place of `name` in a list that ends with NULL, or -1. */
 int name_index(const char *const *names, const char *name);
 
+/* What a device's id says: "cpu", "cuda:1" or "opencl:0". */
+typedef struct device_id {
+    bool valid;
+    be_backend backend; /* the one that uses all of the device: BE_OPENMP on the CPU */
+    int index;          /* among that back end's devices */
+} device_id;
+device_id device_id_read(const char *text);
+
 static inline size_t precision_bytes(be_precision precision) {
     return precision == BE_F32 ? sizeof(float) : sizeof(double);
 }

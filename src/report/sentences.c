@@ -8,7 +8,7 @@
 phrase device_phrase(const system_info *system, const char *id) {
     static const char maker[] = "NVIDIA ";
     const device_info *device = system_device(system, id);
-    const bool opencl = strncmp(id, "opencl", strlen("opencl")) == 0;
+    const bool opencl = device_id_read(id).backend == BE_OPENCL;
     phrase p;
     if (!device) {
         TEXT_SET(p.text, "%s", id);
@@ -21,7 +21,8 @@ phrase device_phrase(const system_info *system, const char *id) {
     else
         TEXT_SET(p.text, "the %s%s", name, opencl ? " under OpenCL" : "");
     LIST_EACH (const device_info, twin, system->devices)
-        if (twin != device && !strcmp(twin->name, device->name) && !strncmp(twin->id, id, 4)) {
+        if (twin != device && !strcmp(twin->name, device->name) &&
+            device_id_read(twin->id).backend == device_id_read(id).backend) {
             TEXT_APPEND(p.text, " (%s)", id);
             break;
         }

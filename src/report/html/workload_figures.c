@@ -31,8 +31,7 @@ static chart_line *line_for(line_chart *chart, const result *x, verdict_data dat
     static const char *const manners[] = {", resident", " with copies", ", one call"};
     const bool on_host = backend_on_host(x->backend);
     pen p = backend_pen(x->backend);
-    const char *number = strchr(x->device, ':');
-    p.shape = (mark_shape)((p.shape + (number ? strtoul(number + 1, NULL, 10) : 0)) % MARK_SHAPES);
+    p.shape = (mark_shape)((p.shape + (unsigned)device_id_read(x->device).index) % MARK_SHAPES);
     p.stroke = data == DATA_HOST       ? STROKE_SOLID
                : data == DATA_RESIDENT ? STROKE_DASHED
                                        : STROKE_DOTTED;
