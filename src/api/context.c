@@ -72,6 +72,9 @@ static be_status adopt(be_context *context, const be_workload *workload, be_prec
                        const pick *p, const char *why, method *m, be_error *error) {
     *m = (method){.variant = p->variant, .name = p->name};
     TRY(open_device(context, &p->address, &m->device, error));
+    m->host = m->device;
+    if (!backend_on_host(m->device->backend))
+        TRY(open_device(context, &(device_address){BE_OPENMP, 0, context->wish.threads, NULL}, &m->host, error));
     const device_info *info = &m->device->info;
     if (p->variant->block.width > 0)
         m->block =

@@ -11,6 +11,7 @@ enum { MOST_OPEN_DEVICES = 24, MOST_USED_VARIANTS = 64 };
 /* How a problem is to be computed. */
 typedef struct method {
     be_device *device;
+    be_device *host; /* for work beside the variant's: `device` itself, unless that is a GPU */
     const be_variant *variant;
     const char *name;
     be_block block; /* from the profile; zero for the variant's default */

@@ -10,7 +10,8 @@ enum { N = 60 };
 
 static be_status compute(be_precision precision, det_matrix matrix, det_result *result,
                          be_error *error) {
-    const det_method method = {test_device(BE_OPENMP), &det_openmp_tuned, .precision = precision};
+    be_device *cpu = test_device(BE_OPENMP);
+    const det_method method = {cpu, cpu, &det_openmp_tuned, .precision = precision};
     return det_compute(&method, &matrix, result, error);
 }
 

@@ -6,9 +6,6 @@
 
 /* A lower bound on the 1-norm of M's inverse, usually within a factor of 3, in quadratic time.
  * Infinite where that overflows. No pivot may be zero. */
-be_status det_inverse_norm(const det_call *factors, double *norm, be_error *error);
-
-/* The largest magnitude in U. */
-double det_largest_in_u(const det_call *factors);
+be_status det_inverse_norm(const det_call *factors, int threads, double *norm, be_error *error);
 
 #endif

@@ -6,9 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+
 #include "workloads/det/condition.h"
 #include "workloads/det/scaling.h"
+#include "workloads/det/solves.h"
 
 static be_status factorise(const det_method *method, const be_problem *problem, be_error *error) {
     be_job job;
@@ -25,12 +26,13 @@ static be_status factorise(const det_method *method, const be_problem *problem, 
 /* A change E in the matrix changes the determinant by the fraction trace(M^-1 E). So rounding
  * costs about condition * epsilon, and more where elimination made the elements grow unusually.
  * The product of the pivots adds up to n roundings. */
-static be_status judge(const det_call *factors, double norm, det_result *result, be_error *error) {
+static be_status judge(const det_call *factors, int threads, double norm, det_result *result, be_error *error) {
     double inverse_norm = 0;
-    TRY(det_inverse_norm(factors, &inverse_norm, error));
+    TRY(det_inverse_norm(factors, threads, &inverse_norm, error));
     const double n = (double)factors->n;
     const double epsilon = 2 * precision_roundoff(factors->precision);
-    const double growth = fmax(1, det_largest_in_u(factors) / n);
+    const double largest = det_solves_for(factors->precision)->largest_in_u(factors, threads);
+    const double growth = fmax(1, largest / n);
     result->condition = fmax(1, norm * inverse_norm);
     result->singular = result->condition * epsilon > 1;
     result->digits = (int)fmax(0, -log10((result->condition * growth + n) * epsilon));
@@ -40,8 +42,9 @@ static be_status judge(const det_call *factors, double norm, det_result *result,
 static be_status compute(const det_method *method, const det_matrix *matrix,
                          const be_problem *problem, det_result *result, be_error *error) {
     const det_call factors = det_outputs_of(problem);
+    const int threads = method->host->threads;
     det_scaling scaling;
-    TRY(det_scale(matrix, method->precision, factors.matrix, &scaling, error));
+    TRY(ISA_SELECT(det_scale)(matrix, &factors, threads, &scaling, error));
     TRY(factorise(method, problem, error));
     *result = (det_result){det_value_of(&factors), .condition = INFINITY, .singular = true};
     if (!isfinite(result->value.fraction))
@@ -51,7 +54,7 @@ static be_status compute(const det_method *method, const det_matrix *matrix,
     if (result->value.fraction == 0)
         return BE_OK;
     result->value.exponent += scaling.exponent;
-    return judge(&factors, scaling.norm, result, error);
+    return judge(&factors, threads, scaling.norm, result, error);
 }
 
 be_status det_compute(const det_method *method, const det_matrix *matrix, det_result *result,
@@ -61,14 +64,13 @@ be_status det_compute(const det_method *method, const det_matrix *matrix, det_re
     det_define(&problem, &shape);
     be_array *working = &problem.arrays[DET_MATRIX];
     be_array *answer = &problem.arrays[DET_ANSWER];
-    working->input = working->output = memory_allocate(working->bytes, "the factors", error);
-    if (!working->output)
-        return BE_NO_MEMORY;
-    answer->output = memory_allocate(answer->bytes, "the pivots", error);
-    const be_status status =
-        answer->output ? compute(method, matrix, &problem, result, error) : BE_NO_MEMORY;
-    free(working->output);
-    free(answer->output);
+    be_status status = device_allocate(method->host, working->bytes, &problem, &working->output, error);
+    working->input = working->output;
+    if (status == BE_OK)
+        status = device_allocate(method->host, answer->bytes, &problem, &answer->output, error);
+    if (status == BE_OK)
+        status = compute(method, matrix, &problem, result, error);
+    device_release_owned(method->host, &problem);
     return status;
 }
 

@@ -14,6 +14,7 @@ typedef struct det_matrix {
 
 typedef struct det_method {
     be_device *device;
+    be_device *host; /* whose threads and memory scale the matrix and judge the factors */
     const be_variant *variant;
     be_block block; /* zero for the variant's default */
     /* Of the arithmetic. Values are scaled before they are rounded to it, so all of them fit. */
