@@ -18,6 +18,9 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 add_executable(multiply multiply.c)
 target_link_libraries(multiply PRIVATE breakeven::breakeven)
 
+add_executable(choice choice.c)
+target_link_libraries(choice PRIVATE breakeven::breakeven)
+
 # A plug-in needs only the header.
 add_library(heat MODULE heat.c)
 target_link_libraries(heat PRIVATE breakeven::plugin OpenMP::OpenMP_C)

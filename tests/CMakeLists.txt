@@ -54,7 +54,7 @@ add_test(NAME api.agree COMMAND agree auto)
 set_tests_properties(api.agree PROPERTIES ENVIRONMENT "LSAN_OPTIONS=${leak_options}")
 
 # The examples are built here so that they are linted, and by the scripts against an installation.
-add_library(examples OBJECT ../examples/heat.c ../examples/multiply.c)
+add_library(examples OBJECT ../examples/heat.c ../examples/multiply.c ../examples/choice.c)
 target_link_libraries(examples PRIVATE settings)
 
 if(NOT BREAKEVEN_SANITIZE)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/speeds.h"
 #include "core/text.h"
@@ -74,7 +75,8 @@ static be_status adopt(be_context *context, const be_workload *workload, be_prec
     TRY(open_device(context, &p->address, &m->device, error));
     m->host = m->device;
     if (!backend_on_host(m->device->backend))
-        TRY(open_device(context, &(device_address){BE_OPENMP, 0, context->wish.threads, NULL}, &m->host, error));
+        TRY(open_device(context, &(device_address){BE_OPENMP, 0, context->wish.threads, NULL},
+                        &m->host, error));
     const device_info *info = &m->device->info;
     if (p->variant->block.width > 0)
         m->block =
@@ -147,8 +149,8 @@ static void explain(const candidates *all, const candidate *best, const candidat
                     1e6 * call_seconds(best, how), 1e6 * call_seconds(cpu, how));
 }
 
-static const speed_table *table_for(be_context *context, const be_workload *workload,
-                                    be_precision precision) {
+static speed_table *table_for(be_context *context, const be_workload *workload,
+                              be_precision precision) {
     speed_table **place = &context->tables;
     while (*place && ((*place)->workload != workload || (*place)->precision != precision))
         place = &(*place)->next;
@@ -157,17 +159,34 @@ static const speed_table *table_for(be_context *context, const be_workload *work
     return *place;
 }
 
+/* Which GPU is in a place shows only once it is started. */
+static bool is_another_gpu(be_context *context, const candidate *c, speed_table *table) {
+    be_device *device = NULL;
+    be_error later;
+    if (backend_on_host(c->backend) || !c->gpu ||
+        open_device(context, &(device_address){c->backend, c->index, 0, NULL}, &device, &later) !=
+            BE_OK ||
+        strcmp(c->gpu, device->info.name) == 0)
+        return false;
+    speeds_keep_gpu(table, c->backend, c->index, device->info.name);
+    return true;
+}
+
 static be_status choose(be_context *context, const be_workload *workload, const be_problem *problem,
                         usage how, method *m, bool *is_final, be_error *error) {
     const be_precision precision = problem->precision;
     if (!context->wish.automatic)
         return adopt_wish(context, workload, precision, "as asked", m, error);
-    const speed_table *table = table_for(context, workload, precision);
+    speed_table *table = table_for(context, workload, precision);
     if (!table)
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
-    const candidates all = speeds_foresee(table, problem, context->wish.threads);
+    candidates all;
     const candidate *cpu = NULL;
-    const candidate *best = best_candidate(context, &all, how, &cpu, is_final);
+    const candidate *best = NULL;
+    do {
+        all = speeds_foresee(table, problem, context->wish.threads);
+        best = best_candidate(context, &all, how, &cpu, is_final);
+    } while (is_another_gpu(context, best, table));
     char why[192];
     explain(&all, best, cpu, how, why, sizeof why);
     const pick p = {best->variant,
@@ -179,8 +198,7 @@ static be_status choose(be_context *context, const be_workload *workload, const 
         return status;
     if (status != BE_OK)
         TEXT_SET(why, "%s", error->message);
-    else if (m->device->info.kind == DEVICE_CPU)
-        TEXT_SET(why, "the GPU of the profile is gone");
+
     else if (problem_device_bytes(problem) > (double)m->device->info.memory_bytes)
         TEXT_SET(why, "the data does not fit %s", m->device->info.id);
     else

@@ -1,5 +1,6 @@
 /* A profile's line holds whole numbers, which read alike in every locale:
- *   times | CPU x CORES | WORKLOAD PRECISION | BACKEND/VARIANT INDEX = CONTEXT FIRST_USE POINT...
+ *   times | CPU x CORES | WORKLOAD PRECISION | BACKEND/VARIANT INDEX GPU
+ *     = CONTEXT FIRST_USE POINT...
  * where a POINT is WORK TOTAL RESIDENT SETUP, and times are nanoseconds. */
 #include "api/speeds.h"
 
@@ -21,14 +22,15 @@ static const double LINK_BYTES = 12e9, CALL_SECONDS = 40e-6, CONTEXT_SECONDS = 0
 
 static const double FAR = 100;
 
-enum { KEY_BYTES = 512, MOST_DEVICES = 8 };
+enum { KEY_BYTES = 768 };
 
-static void spell_key(const be_workload *workload, be_precision precision, const speed_curve *c,
-                      char key[KEY_BYTES]) {
+/* The key up to the index. */
+static void spell_stem(const be_workload *workload, be_precision precision,
+                       const be_variant *variant, char key[KEY_BYTES]) {
     const device_info *cpu = &cpu_topology_get()->info;
-    text_format(key, KEY_BYTES, "times | %s x %d | %s %s | %s/%s %d", cpu->name, cpu->usable_cores,
-                workload->name, precision_names[precision], backend_names[c->backend],
-                c->variant->name, c->index);
+    text_format(key, KEY_BYTES, "times | %s x %d | %s %s | %s/%s ", cpu->name, cpu->usable_cores,
+                workload->name, precision_names[precision], backend_names[variant->backend],
+                variant->name);
 }
 
 static double next_number(const char **text, double unit) {
@@ -52,15 +54,8 @@ static void insert_point(speed_curve *c, speed_point point) {
     c->points[i] = point;
 }
 
-/* The curve has its back end, index and variant. False if the profile has no point of it. */
-static bool load_curve(const profile *p, const be_workload *workload, be_precision precision,
-                       speed_curve *c) {
-    char key[KEY_BYTES];
-    spell_key(workload, precision, c, key);
-    const char *text = profile_get(p, key);
+static void read_points(const char *text, speed_curve *c) {
     c->count = 0;
-    if (!text)
-        return false;
     c->context = next_number(&text, 1e-9);
     c->first_use = next_number(&text, 1e-9);
     for (;;) {
@@ -69,21 +64,23 @@ static bool load_curve(const profile *p, const be_workload *workload, be_precisi
         point.resident = next_number(&text, 1e-9);
         point.setup = next_number(&text, 1e-9);
         if (isnan(point.setup))
-            return c->count > 0;
+            return;
         insert_point(c, point);
     }
 }
 
 be_status speeds_store(profile *p, const be_workload *workload, be_precision precision,
                        const speed_curve *measured, be_error *error) {
+    char key[KEY_BYTES];
+    spell_stem(workload, precision, measured->variant, key);
+    TEXT_APPEND(key, "%d%s%s", measured->index, measured->gpu[0] ? " " : "", measured->gpu);
+    const char *known = profile_get(p, key);
     speed_curve merged = *measured;
-    if (measured->count > 0)
-        load_curve(p, workload, precision, &merged);
+    if (known && measured->count > 0)
+        read_points(known, &merged);
     for (int i = 0; i < measured->count; i++)
         insert_point(&merged, measured->points[i]);
-    char key[KEY_BYTES];
     char value[96 * MOST_SPEED_POINTS];
-    spell_key(workload, precision, measured, key);
     TEXT_SET(value, "%.0f %.0f", 1e9 * measured->context, 1e9 * measured->first_use);
     for (const speed_point *at = merged.points; at < merged.points + merged.count; at++)
         TEXT_APPEND(value, "  %.0f %.0f %.0f %.0f", at->work, 1e9 * at->total, 1e9 * at->resident,
@@ -91,7 +88,8 @@ be_status speeds_store(profile *p, const be_workload *workload, be_precision pre
     return profile_set(p, key, value, error);
 }
 
-/* Past the last point, copies grow as they did up to it: more slowly than a product's work. */
+/* Past the last point, copies grow as they did up to it: more slowly than a product's work. Before
+ * the first, times shrink with the work, on a GPU only down to what any call costs. */
 static candidate follow_curve(const speed_curve *c, double work) {
     enum { RESIDENT, COPIES, SETUP, CURVES };
     curve_point points[CURVES][MOST_SPEED_POINTS];
@@ -106,11 +104,16 @@ static candidate follow_curve(const speed_curve *c, double work) {
         const double exponent =
             i == RESIDENT ? 1 : curve_last_exponent(points[i], (size_t)c->count);
         seconds[i] = curve_at(points[i], (size_t)c->count, work, fmin(fmax(exponent, 2.0 / 3), 1));
+        const double least = backend_on_host(c->backend) ? 0 : fmin(seconds[i], CALL_SECONDS);
+        if (work < c->points[0].work)
+            seconds[i] = fmax(
+                least, seconds[i] * pow(work / c->points[0].work, i == RESIDENT ? 1 : 2.0 / 3));
     }
     return (candidate){
         c->backend,
         c->index,
         c->variant,
+        c->gpu,
         c->context,
         c->first_use,
         {work, seconds[RESIDENT] + seconds[COPIES], seconds[RESIDENT], seconds[SETUP]}};
@@ -124,22 +127,52 @@ double problem_device_bytes(const be_problem *problem) {
     return bytes;
 }
 
+/* A caller, unlike the benchmark, fetches the working arrays: the factors tell how far to trust
+ * a determinant. */
+static double working_bytes(const be_problem *problem) {
+    double bytes = 0;
+    for (int i = 0; i < BE_MAX_ARRAYS; i++)
+        if (problem->arrays[i].role == BE_WORKING)
+            bytes += (double)problem->arrays[i].bytes;
+    return bytes;
+}
+
 static speed_point modelled(const be_problem *problem, bool on_cpu) {
     const int cores = cpu_topology_get()->info.usable_cores;
     const double kernel = on_cpu ? problem->flops / (cores * CORE_FLOPS[problem->precision])
                                  : CALL_SECONDS + problem->flops / CARD_FLOPS[problem->precision];
-    const double copies = on_cpu ? 0 : problem_device_bytes(problem) / LINK_BYTES;
+    const double copies =
+        on_cpu ? 0 : (problem_device_bytes(problem) + working_bytes(problem)) / LINK_BYTES;
     return (speed_point){problem->work, kernel + copies, kernel, 0};
 }
 
 /* Far beyond a curve of small sizes, scaling its fixed costs says less than the model does. */
 static candidate foresee(const speed_curve *c, const be_problem *problem) {
     candidate foreseen = follow_curve(c, fmax(problem->work, 1));
+    if (!backend_on_host(c->backend) && working_bytes(problem) > 0)
+        foreseen.at.total += (foreseen.at.total - foreseen.at.resident) * working_bytes(problem) /
+                             problem_device_bytes(problem);
     const speed_point model = modelled(problem, backend_on_host(c->backend));
     if (problem->flops > 0 && problem->work > FAR * c->points[c->count - 1].work &&
         model.total < foreseen.at.total)
         foreseen.at = model;
     return foreseen;
+}
+
+static void load_variant(const profile *p, const be_variant *variant, speed_table *table) {
+    char stem[KEY_BYTES];
+    spell_stem(table->workload, table->precision, variant, stem);
+    const size_t length = strlen(stem);
+    for (size_t i = 0; i < p->count && table->count < (int)COUNT_OF(table->curves); i++) {
+        if (strncmp(p->entries[i].key, stem, length) != 0)
+            continue;
+        char *end = NULL;
+        const unsigned long index = strtoul(p->entries[i].key + length, &end, 10);
+        speed_curve *c = &table->curves[table->count++];
+        *c = (speed_curve){variant->backend, (int)MIN(index, INT_MAX), variant,
+                           .gpu = end + (*end == ' ')};
+        read_points(p->entries[i].value, c);
+    }
 }
 
 speed_table *speeds_load(const profile *p, const be_workload *workload, be_precision precision) {
@@ -149,20 +182,26 @@ speed_table *speeds_load(const profile *p, const be_workload *workload, be_preci
     table->next = NULL;
     table->workload = workload;
     table->precision = precision;
-    table->cuda_was_measured = false;
     table->count = 0;
     for (const be_variant *const *v = workload->variants; *v && p->count > 0; v++)
-        for (int index = 0;
-             (*v)->name && index < (backend_on_host((*v)->backend) ? 1 : MOST_DEVICES); index++) {
-            speed_curve c = {(*v)->backend, index, .variant = *v};
-            char key[KEY_BYTES];
-            spell_key(workload, precision, &c, key);
-            table->cuda_was_measured |= c.backend == BE_CUDA && profile_get(p, key);
-            if (table->count < (int)COUNT_OF(table->curves) &&
-                load_curve(p, workload, precision, &c))
-                table->curves[table->count++] = c;
-        }
+        if ((*v)->name)
+            load_variant(p, *v, table);
     return table;
+}
+
+void speeds_keep_gpu(speed_table *table, be_backend backend, int index, const char *gpu) {
+    int kept = 0;
+    for (const speed_curve *c = table->curves; c < table->curves + table->count; c++)
+        if (c->backend != backend || c->index != index || strcmp(c->gpu, gpu) == 0)
+            table->curves[kept++] = *c;
+    table->count = kept;
+}
+
+static bool cuda_was_measured(const speed_table *table) {
+    for (int i = 0; i < table->count; i++)
+        if (table->curves[i].backend == BE_CUDA)
+            return true;
+    return false;
 }
 
 /* Whether the table has any curve on that side. */
@@ -170,7 +209,7 @@ static bool add_measured(const speed_table *table, const be_problem *problem, bo
                          candidates *all) {
     const int before = all->count;
     for (const speed_curve *c = table->curves; c < table->curves + table->count; c++)
-        if (backend_on_host(c->backend) == on_cpu)
+        if (c->count > 0 && backend_on_host(c->backend) == on_cpu)
             all->items[all->count++] = foresee(c, problem);
     return all->count > before;
 }
@@ -192,8 +231,8 @@ candidates speeds_foresee(const speed_table *table, const be_problem *problem, i
     const bool modelled_too = problem->flops > 0;
     const be_variant *tuned = workload_variant(workload, BE_CUDA, "tuned");
     if ((all.measured || modelled_too) && !add_measured(table, problem, false, &all) && tuned &&
-        modelled_too && !table->cuda_was_measured)
+        modelled_too && !cuda_was_measured(table))
         all.items[all.count++] =
-            (candidate){BE_CUDA, 0, tuned, CONTEXT_SECONDS, .at = modelled(problem, false)};
+            (candidate){BE_CUDA, 0, tuned, NULL, CONTEXT_SECONDS, .at = modelled(problem, false)};
     return all;
 }

@@ -16,6 +16,7 @@ typedef struct speed_curve {
     be_backend backend;
     int index;
     const be_variant *variant;
+    const char *gpu; /* its name, since nodes may share a profile; empty on the CPU */
     double context, first_use;
     int count;
     speed_point points[MOST_SPEED_POINTS]; /* by ascending work */
@@ -30,6 +31,7 @@ typedef struct candidate {
     be_backend backend;
     int index;
     const be_variant *variant;
+    const char *gpu; /* as in its curve; NULL if it is modelled */
     double context, first_use;
     speed_point at; /* for the problem */
 } candidate;
@@ -45,13 +47,15 @@ typedef struct speed_table {
     struct speed_table *next;
     const be_workload *workload;
     be_precision precision;
-    bool cuda_was_measured; /* if it has no curve then, it was wrong */
     int count;
-    speed_curve curves[MOST_CANDIDATES - 2];
+    speed_curve curves[MOST_CANDIDATES - 2]; /* one without points has given a wrong answer */
 } speed_table;
 
-/* For free(); NULL without memory. */
+/* For free(), before the profile is freed; NULL without memory. */
 speed_table *speeds_load(const profile *p, const be_workload *workload, be_precision precision);
+
+/* Drops the curves that were measured with another GPU in that place. */
+void speeds_keep_gpu(speed_table *table, be_backend backend, int index, const char *gpu);
 
 /* `threads` is 0 for all cores. */
 candidates speeds_foresee(const speed_table *table, const be_problem *problem, int threads);

@@ -31,7 +31,7 @@ static double estimated_work(const be_workload *workload, const result *x) {
 }
 
 /* What a variant's first use cost, and a context, is the same in all of its results. */
-static be_status learn_result(profile *p, const result *x, be_error *error) {
+static be_status learn_result(profile *p, const record *r, const result *x, be_error *error) {
     const be_workload *workload = workload_find(builtin_workloads, x->workload);
     if (!workload)
         return BE_OK;
@@ -39,6 +39,7 @@ static be_status learn_result(profile *p, const result *x, be_error *error) {
         .backend = x->backend,
         .index = device_id_read(x->device).index,
         .variant = workload_variant(workload, x->backend, x->variant),
+        .gpu = backend_on_host(x->backend) ? "" : system_device(&r->system, x->device)->name,
         .context = fmax(x->startup.context, 0),
         .first_use = fmax(x->startup.first_use, 0),
         .count = x->status == RESULT_OK,
@@ -59,7 +60,7 @@ be_status profile_learn(const record *r, be_error *error) {
     for (int faulty = 0; faulty <= 1; faulty++)
         LIST_EACH (const result, x, r->results)
             if (status == BE_OK && (x->status != RESULT_OK) == faulty && is_usable(r, x)) {
-                status = learn_result(&p, x, error);
+                status = learn_result(&p, r, x, error);
                 learned = true;
             }
     if (status == BE_OK && learned)

@@ -60,9 +60,9 @@ static be_status determine(const arguments *given, matrix *m, computer *c, be_er
     const double start = clock_now();
     be_status status = BE_OK;
     do
-        status = det_compute(
-            &(det_method){c->method.device, c->method.host, c->method.variant, c->method.block, c->precision},
-            &(det_matrix){BE_F64, shape.n, shape.n, m->values}, &found, error);
+        status = det_compute(&(det_method){c->method.device, c->method.host, c->method.variant,
+                                           c->method.block, c->precision},
+                             &(det_matrix){BE_F64, shape.n, shape.n, m->values}, &found, error);
     while (computer_falls_back(c, status));
     TRY(status);
     c->seconds = clock_now() - start;

@@ -7,20 +7,22 @@
 #include "devices/cpu/topology.h"
 #include "support/program.h"
 #include "support/records.h"
+#include "support/variants.h"
 #include "workloads/gemm/gemm.h"
 
-/* The CPU takes (n / 1000)^3 * 0.1 s. The GPU, number 7, takes a hundredth of that and 10 ms of
- * copies, and 0.25 s to start. */
-static void learn_made_up_machine(void) {
+/* The CPU takes (n / 1000)^3 * 0.1 s. The GPU takes a hundredth of that and 10 ms of copies, and
+ * 0.25 s to start. */
+static void learn_machine(const char *id, const char *name, int64_t smallest) {
     record r = made_up_record();
-    TEXT_SET(r.system.devices.items[1].id, "opencl:7");
-    for (int64_t n = 250; n <= 2000; n *= 2) {
+    TEXT_SET(r.system.devices.items[1].id, "%s", id);
+    TEXT_SET(r.system.devices.items[1].name, "%s", name);
+    for (int64_t n = smallest; n <= 2000; n *= 2) {
         const double seconds = 0.1 * pow((double)n / 1000, 3);
         made_up_result(&r, BE_OPENMP, "tuned", n, seconds, seconds, 0);
         made_up_result(&r, BE_OPENMP, "tuned", n, 1e-6, 1e-6, 0)->threads = 3;
         TEXT_SET(made_up_result(&r, BE_OPENCL, "tuned", n, seconds / 100, seconds / 100 + 0.01, 0)
                      ->device,
-                 "opencl:7");
+                 "%s", id);
     }
     assert_ok(profile_learn(&r, &error));
     record_free(&r);
@@ -34,7 +36,7 @@ static be_problem square(int64_t n, gemm_shape *shape) {
 }
 
 static void the_profile_gives_times_between_and_beyond_its_sizes(void **state) {
-    learn_made_up_machine();
+    learn_machine("opencl:7", "A card", 250);
     profile p;
     gemm_shape shape;
     profile_load(&p);
@@ -64,7 +66,6 @@ static int first_call_on_gpu(int64_t n, usage how, bool use_profile) {
         method m;
         assert_ok(context_choose(&context, &gemm_workload, &problem, how, &m, &error));
         if (strstr(context.choice, "opencl cannot run here")) {
-
             assert_int_equal(m.variant->backend, BE_OPENMP);
             first = call;
         }
@@ -74,13 +75,36 @@ static int first_call_on_gpu(int64_t n, usage how, bool use_profile) {
 }
 
 static void start_up_counts_until_savings_would_have_paid_it(void **state) {
-    learn_made_up_machine();
+    learn_machine("opencl:7", "A card", 250);
     assert_int_equal(first_call_on_gpu(300, USED_ONCE, true), 0);
     assert_int_equal(first_call_on_gpu(1000, USED_ONCE, true), 3);
     assert_int_equal(first_call_on_gpu(2000, USED_ONCE, true), 1);
     assert_int_equal(first_call_on_gpu(300, USED_OFTEN, true), 0);
     assert_int_equal(first_call_on_gpu(300, USED_RESIDENT, true), 1);
     assert_int_equal(first_call_on_gpu(2000, USED_ONCE, false), 0);
+}
+
+static void a_profile_of_large_sizes_sends_no_small_one_to_the_gpu(void **state) {
+    learn_machine("opencl:7", "A card", 2000);
+    assert_int_equal(first_call_on_gpu(2000, USED_ONCE, true), 1);
+    assert_int_equal(first_call_on_gpu(8, USED_ONCE, true), 0);
+    assert_int_equal(first_call_on_gpu(8, USED_RESIDENT, true), 0);
+}
+
+/* Nodes that share a home folder may have the same CPU and different cards. */
+static void the_times_of_another_gpu_are_not_used(void **state) {
+    const char *name = test_device(BE_OPENCL)->info.name;
+    gemm_shape shape;
+    const be_problem problem = square(2000, &shape);
+    for (int own = 0; own <= 1; own++) {
+        learn_machine("opencl:0", own ? name : "Another card", 250);
+        be_context context;
+        method m;
+        assert_ok(context_begin(&context, &(be_options){.use_profile = true}, &error));
+        assert_ok(context_choose(&context, &gemm_workload, &problem, USED_OFTEN, &m, &error));
+        assert_int_equal(m.variant->backend == BE_OPENCL, own);
+        context_end(&context);
+    }
 }
 
 static void a_gpu_without_room_gives_way_to_the_cpu(void **state) {
@@ -116,6 +140,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(the_profile_gives_times_between_and_beyond_its_sizes),
         program_test(start_up_counts_until_savings_would_have_paid_it),
+        program_test(a_profile_of_large_sizes_sends_no_small_one_to_the_gpu),
+        program_test(the_times_of_another_gpu_are_not_used),
         program_test(a_gpu_without_room_gives_way_to_the_cpu),
         program_test(a_damaged_profile_is_passed_over),
     };

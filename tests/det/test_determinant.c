@@ -4,6 +4,7 @@
 #include "core/random.h"
 #include "support/variants.h"
 #include "workloads/det/determinant.h"
+#include "workloads/det/solves.h"
 #include "workloads/det/variants.h"
 
 enum { N = 60 };
@@ -128,6 +129,69 @@ static void growth(void **state) {
                  BE_BAD_INPUT, "overflow f32");
 }
 
+/* Larger than the blocks and the sizes from which threads share the work, and not a multiple. */
+static void large_on_every_instruction_set(void **state) {
+    enum { LARGE = 518 };
+    static double values[LARGE * LARGE];
+    for (cpu_isa isa = 0; isa < ISA_COUNT; isa++) {
+        if (!isa_supported(isa))
+            continue;
+        isa_force(isa);
+        /* The second difference matrix, with its rows in another order and in other units. */
+        for (int i = 0; i < LARGE; i++)
+            for (int j = 0; j < LARGE; j++)
+                values[i * 5 % LARGE * LARGE + j] =
+                    ldexp(i == j ? 2 : -(abs(i - j) == 1), 3 * (i % 2 ? i : -i) / 2);
+        const det_result result = result_of(BE_F64, LARGE, values);
+        assert_near(result.condition, LARGE * (LARGE + 2) / 2.0, 1e-3);
+        int doublings = 0;
+        for (int i = 0; i < LARGE; i++)
+            doublings += 3 * (i % 2 ? i : -i) / 2;
+        assert_near(det_log_abs(result.value), log(LARGE + 1) + doublings * M_LN2, 1e-9);
+
+        values[500 * LARGE + 3] = values[400 * LARGE + 517] = NAN;
+        det_result none;
+        assert_fails(compute(BE_F32, (det_matrix){BE_F64, LARGE, LARGE, values}, &none, &error),
+                     BE_BAD_INPUT, "row 401, column 518");
+    }
+}
+
+/* Multiplying a solution by the factors, element by element, must bring back what was given. */
+static void solves_undo_the_factors(void **state) {
+    enum { LARGE = 421 };
+    static double matrix[LARGE * LARGE];
+    double vectors[2][LARGE];
+    for (uint64_t i = 0; i < LARGE * LARGE; i++)
+        matrix[i] = random_signed(1, i) / 32 + (i % (LARGE + 1) == 0 ? 2 : 0);
+    matrix[LARGE * 300 + 7] = -3;
+    matrix[LARGE * 7 + 300] = 4;
+    const det_call factors = {BE_F64, LARGE, .matrix = matrix};
+    const det_solves *solves = det_solves_for(BE_F64);
+    assert_near(solves->largest_in_u(&factors, 3), 3, 0);
+    for (int transposed = 0; transposed <= 1; transposed++) {
+        for (uint64_t i = 0; i < 2 * LARGE; i++)
+            vectors[i / LARGE][i % LARGE] = random_signed(2, i);
+        (transposed ? solves->transposed_inverse
+                    : solves->inverse)(&factors, (det_pair){vectors[0], vectors[1]}, 3);
+        const int down = transposed ? LARGE : 1;
+        const int across = transposed ? 1 : LARGE;
+        for (int v = 0; v < 2; v++) {
+            double *x = vectors[v];
+            for (int i = 0; i < LARGE; i++) {
+                x[i] *= transposed ? 1 : matrix[i * (LARGE + 1)];
+                for (int j = i + 1; j < LARGE; j++)
+                    x[i] += matrix[i * down + j * across] * x[j];
+            }
+            for (int i = LARGE - 1; i >= 0; i--) {
+                x[i] *= transposed ? matrix[i * (LARGE + 1)] : 1;
+                for (int j = 0; j < i; j++)
+                    x[i] += matrix[i * down + j * across] * x[j];
+                assert_near(x[i], random_signed(2, (uint64_t)(v * LARGE + i)), 1e-12);
+            }
+        }
+    }
+}
+
 static void floats_with_gaps(void **state) {
     float values[] = {1, 2, NAN, 3, 4};
     const det_matrix matrix = {BE_F32, 2, 3, values};
@@ -150,10 +214,15 @@ static void decimal(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(badly_scaled), cmocka_unit_test(any_scaling),
-        cmocka_unit_test(singular),     cmocka_unit_test(condition_and_digits),
-        cmocka_unit_test(growth),       cmocka_unit_test(floats_with_gaps),
+        cmocka_unit_test(badly_scaled),
+        cmocka_unit_test(any_scaling),
+        cmocka_unit_test(singular),
+        cmocka_unit_test(condition_and_digits),
+        cmocka_unit_test(growth),
+        cmocka_unit_test(floats_with_gaps),
         cmocka_unit_test(decimal),
+        cmocka_unit_test(large_on_every_instruction_set),
+        cmocka_unit_test(solves_undo_the_factors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-
 #include "workloads/det/condition.h"
 #include "workloads/det/scaling.h"
 #include "workloads/det/solves.h"
@@ -26,7 +25,8 @@ static be_status factorise(const det_method *method, const be_problem *problem, 
 /* A change E in the matrix changes the determinant by the fraction trace(M^-1 E). So rounding
  * costs about condition * epsilon, and more where elimination made the elements grow unusually.
  * The product of the pivots adds up to n roundings. */
-static be_status judge(const det_call *factors, int threads, double norm, det_result *result, be_error *error) {
+static be_status judge(const det_call *factors, int threads, double norm, det_result *result,
+                       be_error *error) {
     double inverse_norm = 0;
     TRY(det_inverse_norm(factors, threads, &inverse_norm, error));
     const double n = (double)factors->n;
@@ -64,7 +64,8 @@ be_status det_compute(const det_method *method, const det_matrix *matrix, det_re
     det_define(&problem, &shape);
     be_array *working = &problem.arrays[DET_MATRIX];
     be_array *answer = &problem.arrays[DET_ANSWER];
-    be_status status = device_allocate(method->host, working->bytes, &problem, &working->output, error);
+    be_status status =
+        device_allocate(method->host, working->bytes, &problem, &working->output, error);
     working->input = working->output;
     if (status == BE_OK)
         status = device_allocate(method->host, answer->bytes, &problem, &answer->output, error);

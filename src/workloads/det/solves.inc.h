@@ -33,13 +33,16 @@ static void TYPED(subtract_column)(const det_call *factors, det_pair p, det_rang
 
 static void TYPED(subtract_block)(const det_call *factors, det_pair p, det_range rows,
                                   det_range block) {
+    if (rows.first == rows.end)
+        return;
     const det_range own = own_share(rows, 16);
+    meet();
     int64_t j = block.first;
     for (; j + ABREAST <= block.end; j += ABREAST)
         TYPED(subtract_columns)(factors, p, own, j, ABREAST);
     for (; j < block.end; j++)
         TYPED(subtract_column)(factors, p, own, j);
-#pragma omp barrier
+    meet();
 }
 
 /* x[j] -= F[rows, j] . x[rows] */
@@ -58,10 +61,13 @@ static void TYPED(subtract_dot)(const det_call *factors, det_pair p, det_range r
 
 static void TYPED(subtract_dots)(const det_call *factors, det_pair p, det_range rows,
                                  det_range block) {
+    if (rows.first == rows.end)
+        return;
     const det_range own = own_share(block, 1);
+    meet();
     for (int64_t j = own.first; j < own.end; j++)
         TYPED(subtract_dot)(factors, p, rows, j);
-#pragma omp barrier
+    meet();
 }
 
 SHARED_FUNCTION void TYPED(divide_by_pivot)(const det_call *factors, det_pair p, int64_t j) {
@@ -73,17 +79,16 @@ static void TYPED(inverse)(const det_call *factors, det_pair p, int threads) {
     const int64_t n = factors->n;
 #pragma omp parallel num_threads(threads) if (n > WORTH_THREADS)
     {
+        const bool leads = omp_get_thread_num() == 0;
         for (int64_t first = 0; first < n; first += BLOCK) {
             const det_range block = block_from(first, n);
-#pragma omp single
-            for (int64_t j = first; j < block.end; j++)
+            for (int64_t j = first; leads && j < block.end; j++)
                 TYPED(subtract_column)(factors, p, (det_range){j + 1, block.end}, j);
             TYPED(subtract_block)(factors, p, (det_range){block.end, n}, block);
         }
         for (int64_t first = last_block(n); first >= 0; first -= BLOCK) {
             const det_range block = block_from(first, n);
-#pragma omp single
-            for (int64_t j = block.end - 1; j >= first; j--) {
+            for (int64_t j = block.end - 1; leads && j >= first; j--) {
                 TYPED(divide_by_pivot)(factors, p, j);
                 TYPED(subtract_column)(factors, p, (det_range){first, j}, j);
             }
@@ -96,11 +101,11 @@ static void TYPED(transposed_inverse)(const det_call *factors, det_pair p, int t
     const int64_t n = factors->n;
 #pragma omp parallel num_threads(threads) if (n > WORTH_THREADS)
     {
+        const bool leads = omp_get_thread_num() == 0;
         for (int64_t first = 0; first < n; first += BLOCK) {
             const det_range block = block_from(first, n);
             TYPED(subtract_dots)(factors, p, (det_range){0, first}, block);
-#pragma omp single
-            for (int64_t j = first; j < block.end; j++) {
+            for (int64_t j = first; leads && j < block.end; j++) {
                 TYPED(subtract_dot)(factors, p, (det_range){first, j}, j);
                 TYPED(divide_by_pivot)(factors, p, j);
             }
@@ -108,8 +113,7 @@ static void TYPED(transposed_inverse)(const det_call *factors, det_pair p, int t
         for (int64_t first = last_block(n); first >= 0; first -= BLOCK) {
             const det_range block = block_from(first, n);
             TYPED(subtract_dots)(factors, p, (det_range){block.end, n}, block);
-#pragma omp single
-            for (int64_t j = block.end - 1; j >= first; j--)
+            for (int64_t j = block.end - 1; leads && j >= first; j--)
                 TYPED(subtract_dot)(factors, p, (det_range){j + 1, block.end}, j);
         }
     }

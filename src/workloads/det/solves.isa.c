@@ -17,6 +17,13 @@ static int64_t last_block(int64_t n) {
     return (n - 1) / BLOCK * BLOCK;
 }
 
+/* A barrier can cost a system call even in a team of one. */
+static void meet(void) {
+    if (omp_get_num_threads() > 1) {
+#pragma omp barrier
+    }
+}
+
 /* The calling thread's part, in whole units. */
 static det_range own_share(det_range all, int64_t unit) {
     const int64_t length = ROUND_UP(CEIL_DIV(all.end - all.first, omp_get_num_threads()), unit);
