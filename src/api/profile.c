@@ -182,5 +182,5 @@ be_status profile_set_shape(profile *p, const shape_key *key, be_block block, be
     char value[32];
     spell_shape_key(key, text);
     TEXT_SET(value, "%dx%d", block.width, block.height);
-    return profile_set(p, text, value, error);
+    return profile_set(p, text, block.width > 0 ? value : "default", error);
 }

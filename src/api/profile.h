@@ -42,7 +42,7 @@ typedef struct shape_key {
     be_precision precision;
 } shape_key;
 
-/* Zero if none is kept. */
+/* Zero stands for the variant's default, also where none is kept. */
 be_block profile_shape(const profile *p, const shape_key *key);
 be_status profile_set_shape(profile *p, const shape_key *key, be_block block, be_error *error);
 

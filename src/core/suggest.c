@@ -30,7 +30,7 @@ static size_t edit_distance(const char *a, const char *b) {
     return cost[rows][columns];
 }
 
-void suggest_name(const char *what, const char *word, const char *const *names, be_error *error) {
+const char *nearest_name(const char *word, const char *const *names) {
     const size_t length = strlen(word);
     const char *nearest = NULL;
     size_t least = 2 + length / 5;
@@ -42,6 +42,11 @@ void suggest_name(const char *what, const char *word, const char *const *names, 
             nearest = *name;
         }
     }
+    return nearest;
+}
+
+void suggest_name(const char *what, const char *word, const char *const *names, be_error *error) {
+    const char *nearest = nearest_name(word, names);
     TEXT_SET(error->message, "there is no %s '%s'", what, word);
     if (nearest)
         TEXT_APPEND(error->message, "; did you mean '%s'?", nearest);
