@@ -8,6 +8,13 @@
 
 #include "bench/protocol.h"
 #include "core/memory.h"
+#include "core/text.h"
+
+enum { HUGE_PAGE = 2 << 20 };
+
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25 /* since Linux 6.1 */
+#endif
 
 /* The shape and the inputs, then the outputs, each on pages of its own. */
 typedef struct layout {
@@ -42,9 +49,25 @@ size_t arena_bytes(const be_problem *problem, size_t shape_bytes) {
     return lay_out(problem, shape_bytes).bytes;
 }
 
+/* At a multiple of HUGE_PAGE, since only there can huge pages be mapped. */
+static char *map_aligned(size_t bytes, int flags) {
+    char *room = mmap(NULL, bytes + HUGE_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return room;
+    const size_t before = -(uintptr_t)room % HUGE_PAGE;
+    if (before > 0)
+        munmap(room, before);
+    munmap(room + before + bytes, HUGE_PAGE - before);
+    char *base = mmap(room + before, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED | flags,
+                      ARENA_FD, 0);
+    if (base == MAP_FAILED)
+        munmap(room + before, bytes);
+    return base;
+}
+
 static be_status map(be_problem *problem, const layout *l, int flags, arena_view *view,
                      be_error *error) {
-    char *base = mmap(NULL, l->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | flags, ARENA_FD, 0);
+    char *base = map_aligned(l->bytes, flags);
     if (base == MAP_FAILED)
         return BE_FAIL(error, BE_NO_MEMORY, "cannot map the problem's memory: %s", strerror(errno));
     *view = (arena_view){base, l->bytes};
@@ -56,12 +79,29 @@ static be_status map(be_problem *problem, const layout *l, int flags, arena_view
     return BE_OK;
 }
 
-/* All threads touch the new pages, which is quicker and spreads them over NUMA nodes. */
+/* Whether a program's own large arrays can have them, as those of the file commands do. */
+static bool has_huge_pages(void) {
+    char mode[64];
+    return text_read_line(mode, sizeof mode, "/sys/kernel/mm/transparent_hugepage/enabled") &&
+           !strstr(mode, "[never]");
+}
+
+/* All threads touch the new pages, which is quicker and spreads them over NUMA nodes. Shared memory
+ * gets huge pages only when told to merge small ones, of which there must be one at least. */
 static void touch_new_pages(const arena_view *view, size_t old_bytes) {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-#pragma omp parallel for schedule(static, 512)
-    for (size_t at = old_bytes; at < view->bytes; at += page)
-        view->base[at] = 0;
+    const bool huge = has_huge_pages();
+#pragma omp parallel for schedule(static, 1)
+    for (size_t first = old_bytes / HUGE_PAGE * HUGE_PAGE; first < view->bytes;
+         first += HUGE_PAGE) {
+        const size_t end = MIN(first + HUGE_PAGE, view->bytes);
+        view->base[first] = 0;
+        if (huge && end - first == HUGE_PAGE &&
+            madvise(view->base + first, HUGE_PAGE, MADV_COLLAPSE) == 0)
+            continue;
+        for (size_t at = first; at < end; at += page)
+            view->base[at] = 0;
+    }
 }
 
 be_status arena_map_to_fill(be_problem *problem, size_t shape_bytes, arena_view *view,
@@ -78,7 +118,8 @@ be_status arena_map_to_fill(be_problem *problem, size_t shape_bytes, arena_view 
             return BE_FAIL(error, BE_NO_MEMORY, "no shared memory: %s", strerror(errno));
     }
     TRY(map(problem, &l, l.bytes > old_bytes ? 0 : MAP_POPULATE, view, error));
-    touch_new_pages(view, old_bytes);
+    if (l.bytes > old_bytes)
+        touch_new_pages(view, old_bytes);
     memcpy(view->base, shape, shape_bytes);
     return BE_OK;
 }
