@@ -120,37 +120,78 @@ static be_status check_variants(const char *list, const char *const *names, be_e
     return BE_OK;
 }
 
+/* A device's id is one letter from another's, so the nearest would be no help. */
+static be_status check_devices(const char *list, const system_info *system, be_error *error) {
+    for (word w; words_next(&list, &w);) {
+        if (system_device(system, w.text))
+            continue;
+        const device_id id = device_id_read(w.text);
+        LIST_EACH (const missing_part, part, system->missing)
+            if (id.valid && strcmp(part->name, backend_names[id.backend]) == 0)
+                return BE_FAIL(error, BE_BAD_INPUT, "there is no device '%s': %s", w.text,
+                               part->reason);
+        TEXT_SET(error->message, "there is no device '%s'; choose from", w.text);
+        LIST_EACH (const device_info, device, system->devices)
+            TEXT_APPEND(error->message, "%s %s", device > system->devices.items ? "," : "",
+                        device->id);
+        return BE_BAD_INPUT;
+    }
+    return BE_OK;
+}
+
+/* No workload's option may be hidden by a flag, and each one that is given must be some
+ * workload's. */
+static be_status check_options(const catalogue *all, const run_options *options, be_error *error) {
+    text_list names = {0};
+    be_status status = BE_OK;
+    LIST_EACH (const char *, flag, options->flag_names)
+        LIST_PUSH(names, *flag);
+    LIST_EACH (const catalogue_entry, entry, *all)
+        for (const be_option *o = entry->workload->options; o && o->name; o++) {
+            LIST_PUSH(names, o->name);
+            LIST_EACH (const char *, flag, options->flag_names)
+                if (strcmp(*flag, o->name) == 0)
+                    status = BE_FAIL(error, BE_BAD_INPUT,
+                                     "the option --%s of %s is one of breakeven's own", o->name,
+                                     entry->workload->name);
+        }
+    LIST_PUSH(names, NULL);
+    LIST_EACH (const named_value, given, options->workload_options)
+        if (status == BE_OK && name_index(names.items, given->name) < 0)
+            status = refuse_option(given->name, names.items, "list --plugin PATH", error);
+    free(names.items);
+    return status;
+}
+
+be_status catalogue_check_workloads(const catalogue *all, const char *list, be_error *error) {
+    text_list names = {0};
+    LIST_EACH (const catalogue_entry, entry, *all)
+        LIST_PUSH(names, entry->workload->name);
+    LIST_PUSH(names, NULL);
+    const be_status status = check_words(list, "workload", names.items, error);
+    free(names.items);
+    return status;
+}
+
 be_status catalogue_check_names(const catalogue *all, const system_info *system,
                                 const run_options *options, be_error *error) {
     TRY(check_words(options->backends, "back end", backend_names, error));
     TRY(check_words(options->precisions, "precision", precision_names, error));
-    text_list workloads = {0};
+    TRY(catalogue_check_workloads(all, options->workloads, error));
+    TRY(check_options(all, options, error));
     text_list variants = {0};
-    text_list devices = {0};
-    LIST_EACH (const catalogue_entry, entry, *all) {
-        add_once(&workloads, entry->workload->name);
+    LIST_EACH (const catalogue_entry, entry, *all)
         for (const be_variant *const *v = entry->workload->variants; *v; v++)
             if ((*v)->name)
                 add_once(&variants, (*v)->name);
-    }
     add_once(&variants, MPI_VARIANT);
     for (const blas_known *known = blas_known_libraries; known->name; known++)
         add_once(&variants, known->name);
     LIST_EACH (const library_info, library, system->libraries)
         if (library->blas)
             add_once(&variants, library->name);
-    LIST_EACH (const device_info, device, system->devices)
-        add_once(&devices, device->id);
-    LIST_PUSH(workloads, NULL);
     LIST_PUSH(variants, NULL);
-    LIST_PUSH(devices, NULL);
-    be_status status = check_words(options->workloads, "workload", workloads.items, error);
-    if (status == BE_OK)
-        status = check_variants(options->variants, variants.items, error);
-    if (status == BE_OK)
-        status = check_words(options->devices, "device", devices.items, error);
-    free(workloads.items);
+    const be_status status = check_variants(options->variants, variants.items, error);
     free(variants.items);
-    free(devices.items);
-    return status;
+    return status == BE_OK ? check_devices(options->devices, system, error) : status;
 }

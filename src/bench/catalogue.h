@@ -19,7 +19,8 @@ const catalogue_entry *catalogue_find(const catalogue *all, const char *name);
 be_status catalogue_add_libraries(crew *c, const text_list *libraries, system_info *system,
                                   be_error *error);
 
-/* Refuses, with a suggestion, any word of a filter that names nothing. */
+/* Each refuses, with a suggestion, any word that names nothing. */
+be_status catalogue_check_workloads(const catalogue *all, const char *list, be_error *error);
 be_status catalogue_check_names(const catalogue *all, const system_info *system,
                                 const run_options *options, be_error *error);
 

@@ -30,6 +30,7 @@ void run_options_free(run_options *options) {
     free(options->plugins.items);
     free(options->libraries.items);
     free(options->workload_options.items);
+    free(options->flag_names.items);
     free(options->blocks.items);
 }
 

@@ -10,14 +10,13 @@ typedef struct named_value {
     const char *name, *value;
 } named_value;
 
-typedef LIST(const char *) text_list;
-
 /* The filters are comma-separated lists, or NULL. */
 typedef struct run_options {
     const preset *preset;
     const char *workloads, *backends, *devices, *variants, *precisions, *sizes, *threads, *ranks;
     text_list inputs, plugins, libraries; /* a library is NAME=PATH */
     LIST(named_value) workload_options;
+    text_list flag_names;  /* the command line's own, which no workload's option may have */
     LIST(be_block) blocks; /* of several, those that a device cannot launch are left out */
     double timeout;        /* of one case; 0 for the default */
     int starts;            /* 0 for the preset's */

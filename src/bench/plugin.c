@@ -2,15 +2,10 @@
 
 #include <string.h>
 
-#include "bench/words.h"
 #include "core/module.h"
 #include "core/text.h"
 #include "results/record.h"
 #include "workloads/list.h"
-
-static const char FLAG_NAMES[] =
-    "backend,device,variant,precision,size,input,plugin,timeout,label,"
-    "preset,threads,ranks,block,blas,starts,trace,report,verbose,json,help";
 
 /* A name goes into flags, lists and keys. */
 static be_status require_name(const char *name, size_t capacity, const char *what,
@@ -59,9 +54,6 @@ static be_status check_workload(const be_workload *w, be_error *error) {
                        "its sizes need 1 <= smallest <= ladder <= largest, and growth >= 2");
     for (int i = 0; w->options && w->options[i].name; i++) {
         TRY(require_name(w->options[i].name, sizeof((be_fact){0}.name), "each option", error));
-        if (words_contain(FLAG_NAMES, w->options[i].name))
-            return BE_FAIL(error, BE_BAD_INPUT, "its option --%s is one of breakeven's own",
-                           w->options[i].name);
         if (i == BE_MAX_OPTIONS || !w->options[i].value)
             return BE_FAIL(error, BE_BAD_INPUT, "it may have %d options, each with a value",
                            BE_MAX_OPTIONS);
@@ -83,6 +75,10 @@ static be_status load(const char *path, const be_workload **workload, be_error *
 be_status plugin_load(const char *path, const be_workload **workload, be_error *error) {
     if (load(path, workload, error) == BE_OK)
         return BE_OK;
-    error_prefix(error, "plug-in %s", path);
+    /* The loader's own messages begin with the path. */
+    if (strncmp(error->message, path, strlen(path)) == 0 && error->message[strlen(path)] == ':')
+        error_prefix(error, "plug-in");
+    else
+        error_prefix(error, "plug-in %s", path);
     return BE_BAD_INPUT;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/suggest.h"
 #include "core/text.h"
 
 bool words_next(const char **list, word *w) {
@@ -63,4 +64,14 @@ be_status parse_counts(const char *list, const char *what, int64_t most, count_l
         insert_in_order(counts, llround(count));
     }
     return BE_OK;
+}
+
+be_status refuse_option(const char *name, const char *const *names, const char *shown_by,
+                        be_error *error) {
+    const char *nearest = nearest_name(name, names);
+    if (nearest)
+        return BE_FAIL(error, BE_BAD_INPUT, "there is no option '--%s'; did you mean '--%s'?", name,
+                       nearest);
+    return BE_FAIL(error, BE_BAD_INPUT, "there is no option '--%s'; see: breakeven %s", name,
+                   shown_by);
 }

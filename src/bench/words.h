@@ -25,4 +25,9 @@ typedef LIST(int64_t) count_list;
 be_status parse_counts(const char *list, const char *what, int64_t most, count_list *counts,
                        be_error *error);
 
+/* BE_BAD_INPUT for the option --`name`: it suggests the nearest of `names`, which ends with NULL,
+ * or else the command that shows them. */
+be_status refuse_option(const char *name, const char *const *names, const char *shown_by,
+                        be_error *error);
+
 #endif

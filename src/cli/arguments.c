@@ -26,18 +26,26 @@ static bool is_workload_option(const char *name) {
     return false;
 }
 
-static be_status refuse_flag(const command *c, const char *name, be_error *error) {
-    enum { MOST_FLAGS = 64 };
-    word spelled[MOST_FLAGS + 1] = {{"--json"}};
-    const char *names[MOST_FLAGS + 1] = {spelled[0].text};
-    size_t count = 1;
+void command_flag_names(const command *c, text_list *names) {
     for (size_t list = 0; list < COUNT_OF(c->flags); list++)
-        for (const flag *f = c->flags[list]; f && f->name && count < MOST_FLAGS; f++, count++) {
-            TEXT_SET(spelled[count].text, "--%s", f->name);
-            names[count] = spelled[count].text;
-        }
-    TEXT_SET(spelled[MOST_FLAGS].text, "--%s", name);
-    return REFUSE_NAME("option", spelled[MOST_FLAGS].text, names, error);
+        for (const flag *f = c->flags[list]; f && f->name; f++)
+            LIST_PUSH(*names, f->name);
+    LIST_PUSH(*names, "json");
+    LIST_PUSH(*names, "help");
+}
+
+static be_status refuse_flag(const command *c, const char *name, be_error *error) {
+    text_list names = {0};
+    command_flag_names(c, &names);
+    for (const be_workload *const *w = builtin_workloads; *w && c->other_flags; w++)
+        for (const be_option *option = (*w)->options; option && option->name; option++)
+            LIST_PUSH(names, option->name);
+    LIST_PUSH(names, NULL);
+    word shown_by;
+    TEXT_SET(shown_by.text, "%s --help", c->name);
+    const be_status status = refuse_option(name, names.items, shown_by.text, error);
+    free(names.items);
+    return status;
 }
 
 /* Takes the flag at words[*at], and its value if that is the next word. */
@@ -89,6 +97,8 @@ be_status arguments_parse(const command *c, int count, char **words, arguments *
     LIST_EACH (const given_flag, other, given->others)
         if (!is_workload_option(other->name) && !argument(given, "plugin"))
             return refuse_flag(c, other->name, error);
+    LIST_EACH (const char *, text, given->words)
+        TEXT_APPEND(given->word_list, "%s%s", text > given->words.items ? "," : "", *text);
     given->json = argument(given, "json") != NULL;
     if (given->words.count < (size_t)c->least_words)
         return BE_FAIL(error, BE_BAD_INPUT, "an argument is missing; usage: breakeven %s %s",
@@ -110,6 +120,12 @@ const char *argument(const arguments *given, const char *name) {
         if (strcmp(f->name, name) == 0)
             return f->value;
     return NULL;
+}
+
+void argument_values(const arguments *given, const char *name, text_list *values) {
+    LIST_EACH (const given_flag, f, given->flags)
+        if (strcmp(f->name, name) == 0)
+            LIST_PUSH(*values, f->value);
 }
 
 be_status argument_real(const arguments *given, const char *name, double least, double most,

@@ -16,7 +16,8 @@ typedef struct given_flag {
 } given_flag;
 
 typedef struct arguments {
-    LIST(const char *) words; /* those that are not flags */
+    text_list words;     /* those that are not flags */
+    char word_list[256]; /* the same, with commas between */
     LIST(given_flag) flags;
     LIST(given_flag) others; /* flags that the command does not list, where it takes such */
     bool json;
@@ -38,6 +39,9 @@ typedef struct command {
     be_status (*run)(const arguments *given, be_error *error);
 } command;
 
+/* Adds the names of its flags, without dashes. */
+void command_flag_names(const command *c, text_list *names);
+
 /* Splits --name=value in place. */
 be_status arguments_parse(const command *c, int count, char **words, arguments *given,
                           be_error *error);
@@ -45,6 +49,9 @@ void arguments_free(arguments *given);
 
 /* NULL if the flag was not given; "" for a switch that was. */
 const char *argument(const arguments *given, const char *name);
+
+/* Adds every value of a flag that repeats. */
+void argument_values(const arguments *given, const char *name, text_list *values);
 
 /* Each leaves *value as it is if the flag was not given. */
 be_status argument_real(const arguments *given, const char *name, double least, double most,

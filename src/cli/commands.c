@@ -10,41 +10,33 @@
 #include "core/suggest.h"
 #include "report/style.h"
 
-/* clang-format off */
-const command *const commands[] = {
-    &run_command,
-    &devices_command,
-    &list_command,
-    &tune_command,
-    &advise_command,
-    &history_command,
-    &show_command,
-    &compare_command,
-    &report_command,
-    &export_command,
-    &import_command,
-    &label_command,
-    &delete_command,
-
-    &gemm_command,
-    &curvature_command,
-    &det_command,
-    &los_command,
-    &viewshed_command,
-    &julia_command,
-    NULL,
+const command_group command_groups[] = {
+    {"Measure", {&run_command, &devices_command, &list_command, &tune_command, &advise_command}},
+    {"Work with stored runs",
+     {&history_command, &show_command, &compare_command, &report_command, &export_command,
+      &import_command, &label_command, &delete_command}},
+    {"Compute on your own files",
+     {&gemm_command, &det_command, &curvature_command, &julia_command, &los_command,
+      &viewshed_command}},
+    {0},
 };
-/* clang-format on */
 
 static be_status find_command(const char *name, const command **found, be_error *error) {
-    const char *names[COUNT_OF(commands)] = {0};
-    for (size_t i = 0; commands[i]; i++) {
-        names[i] = commands[i]->name;
-        *found = commands[i];
-        if (strcmp(names[i], name) == 0)
-            return BE_OK;
-    }
-    return REFUSE_NAME("command", name, names, error);
+    const char *names[COUNT_OF(command_groups) * MOST_IN_GROUP] = {0};
+    size_t count = 0;
+    for (const command_group *group = command_groups; group->title; group++)
+        for (const command *const *c = group->commands; *c; c++) {
+            names[count++] = (*c)->name;
+            *found = *c;
+            if (strcmp((*c)->name, name) == 0)
+                return BE_OK;
+        }
+    if (name[0] == '-')
+        return BE_FAIL(error, BE_BAD_INPUT,
+                       "a command must come before '%s'; see: breakeven --help", name);
+    if (nearest_name(name, names))
+        return REFUSE_NAME("command", name, names, error);
+    return BE_FAIL(error, BE_BAD_INPUT, "there is no command '%s'; see: breakeven --help", name);
 }
 
 static bool asks_for_help(const char *text) {

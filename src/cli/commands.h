@@ -25,8 +25,15 @@ extern const command det_command;
 extern const command los_command;
 extern const command viewshed_command;
 
-/* Ends with NULL. */
-extern const command *const commands[];
+enum { MOST_IN_GROUP = 10 };
+
+typedef struct command_group {
+    const char *title;
+    const command *commands[MOST_IN_GROUP + 1]; /* ends with NULL */
+} command_group;
+
+/* Ends with a NULL title. */
+extern const command_group command_groups[];
 
 /* The whole program. Returns the exit status. */
 int cli_main(int argc, char **argv);

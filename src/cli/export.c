@@ -1,4 +1,6 @@
 /* The commands that move runs between machines: export and import. */
+#include <string.h>
+
 #include "cli/commands.h"
 #include "cli/stored.h"
 #include "formats/output.h"
@@ -7,7 +9,8 @@
 static be_status write_run(const arguments *given, stored_run *stored, be_error *error) {
     const char *path = argument(given, "output");
     const bool csv = argument(given, "csv") || (path && path_has_ending(path, ".csv"));
-    if (csv && (given->json || (path && path_has_ending(path, ".json"))))
+    const bool to_file = path && strcmp(path, "-") != 0;
+    if (csv && (to_file ? path_has_ending(path, ".json") : given->json))
         return BE_FAIL(error, BE_BAD_INPUT, "an export is either CSV or JSON, not both");
     if (path)
         TRY(stored_check_output(path, given->words.items, 1, error));
@@ -57,11 +60,13 @@ const command export_command = {
     .name = "export",
     .usage = "RUN [OPTIONS]",
     .summary = "Write a stored run as JSON or CSV",
-    .details = "The JSON is the whole run, for `import`, `compare` and `report`.",
+    .details = "RUN is an id, a label or latest. The JSON is the whole run, for `import`, "
+               "`compare` and `report`.",
     .examples = "export latest -o run.json\nexport 7 --csv",
-    .flags = {(const flag[]){{"output", "FILE", .help = "in place of standard output"},
-                             {"csv", .help = "a row for each result, for spreadsheets"},
-                             {0}}},
+    .flags = {(const flag[]){
+        {"output", "FILE", .help = "a .json or .csv file, in place of standard output"},
+        {"csv", .help = "a row for each result, for spreadsheets"},
+        {0}}},
     .least_words = 1,
     .most_words = 1,
     .run = export_run,
@@ -69,7 +74,7 @@ const command export_command = {
 
 const command import_command = {
     .name = "import",
-    .usage = "FILE",
+    .usage = "FILE [OPTIONS]",
     .summary = "Add an exported run to the history",
     .details = "A run that is there already is not added again.",
     .examples = "import run.json",

@@ -13,11 +13,15 @@ void print_overview(FILE *file) {
     print_paragraph(file, 0, 0,
                     "breakeven tells whether your GPU is worth it for a job, from which size, and "
                     "whether the machine is healthy. Start with: breakeven run");
-    fputc('\n', file);
-    print_heading(file, "Commands");
-    for (const command *const *c = commands; *c; c++)
-        print_paragraph(file, 2, 13, "%-10s %s", (*c)->name, (*c)->summary);
-    fputs("\nbreakeven COMMAND --help shows its options, with examples.\n", file);
+    for (const command_group *group = command_groups; group->title; group++) {
+        fputc('\n', file);
+        print_heading(file, "%s", group->title);
+        for (const command *const *c = group->commands; *c; c++)
+            print_paragraph(file, 2, 13, "%-10s %s", (*c)->name, (*c)->summary);
+    }
+    fputs("\nbreakeven COMMAND --help shows a command's options, with examples.\n"
+          "breakeven --version shows the version.\n",
+          file);
 }
 
 static void print_flag(FILE *file, const char *name, const char *value, const char *help) {
@@ -28,6 +32,8 @@ static void print_flag(FILE *file, const char *name, const char *value, const ch
 }
 
 static void print_workload_options(FILE *file) {
+    fputc('\n', file);
+    print_heading(file, "Options of workloads, with their defaults");
     for (const be_workload *const *w = builtin_workloads; *w; w++)
         for (const be_option *option = (*w)->options; option && option->name; option++) {
             char help[512];

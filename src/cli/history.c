@@ -1,11 +1,20 @@
 /* The commands that list and edit the history: history, label and delete. */
 #include <stdlib.h>
 
+#include "bench/words.h"
 #include "cli/commands.h"
 #include "cli/stored.h"
 #include "core/text.h"
 #include "report/style.h"
 #include "report/table.h"
+
+static json_t *workloads_json(const char *list) {
+    json_t *names = json_array();
+    for (word w; words_next(&list, &w);)
+        if (w.text[0])
+            json_array_append_new(names, json_text(w.text));
+    return names;
+}
 
 static void print_json(const run_summaries *runs) {
     json_t *list = json_array();
@@ -14,8 +23,8 @@ static void print_json(const run_summaries *runs) {
             list, json_pack("{sI so so so so sI sb sb}", "id", (json_int_t)s->id, "label",
                             s->label[0] ? json_text(s->label) : json_null(), "started",
                             json_text(s->started), "host", json_text(s->host), "workloads",
-                            json_text(s->workloads), "results", (json_int_t)s->results, "complete",
-                            s->complete, "imported", s->imported));
+                            workloads_json(s->workloads), "results", (json_int_t)s->results,
+                            "complete", s->complete, "imported", s->imported));
     json_print_new(stdout, json_pack("{so}", "runs", list));
 }
 
@@ -30,15 +39,19 @@ static void print_text(const run_summaries *runs) {
         puts("The history is empty. Start with: breakeven run");
         return;
     }
+    /* What the other columns leave at their widest. A longer label gets a line of its own. */
+    enum { LABEL_COLUMNS = 20 };
     table t = table_with("rlllrl", "id|started (UTC)|host|workloads|results|label");
     bool incomplete = false;
     LIST_EACH (const run_summary, s, *runs) {
         table_add(&t, "%lld", (long long)s->id);
         table_add(&t, "%.16s", s->started);
-        add_shortened(&t, s->host, 11);
-        add_shortened(&t, s->workloads, 14);
+        add_shortened(&t, s->host, 10);
+        add_shortened(&t, s->workloads, 13);
         table_add(&t, "%s%lld", s->complete ? "" : "*", (long long)s->results);
-        table_text(&t, s->label);
+        table_text(&t, text_columns(s->label) <= LABEL_COLUMNS ? s->label : "");
+        if (text_columns(s->label) > LABEL_COLUMNS)
+            table_span(&t, "    label: %s", s->label);
         incomplete = incomplete || !s->complete;
     }
     table_print(&t, stdout);
@@ -63,7 +76,7 @@ static be_status edit(const arguments *given, const char *label, be_error *error
     history *h = NULL;
     TRY(history_open(HISTORY_EXISTING, &h, error));
     int64_t id = 0;
-    be_status status = history_find(h, given->words.items[0], &id, error);
+    be_status status = stored_find(h, given->words.items[0], &id, error);
     if (status == BE_OK)
         status = label ? history_relabel(h, id, label, error) : history_delete(h, id, error);
     history_close(h);
@@ -96,9 +109,9 @@ const command history_command = {
 
 const command label_command = {
     .name = "label",
-    .usage = "RUN TEXT",
+    .usage = "RUN TEXT [OPTIONS]",
     .summary = "Give a stored run another label",
-    .details = "An empty text removes it.",
+    .details = "RUN is an id, a label or latest. An empty text removes the label.",
     .examples = "label latest new-driver",
     .least_words = 2,
     .most_words = 2,
@@ -107,8 +120,9 @@ const command label_command = {
 
 const command delete_command = {
     .name = "delete",
-    .usage = "RUN",
+    .usage = "RUN [OPTIONS]",
     .summary = "Remove a run from the history",
+    .details = "RUN is an id, a label or latest. What the profile learned from it stays.",
     .examples = "delete 7",
     .least_words = 1,
     .most_words = 1,

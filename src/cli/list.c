@@ -1,10 +1,10 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "bench/catalogue.h"
 #include "bench/mpi_variants.h"
 #include "cli/commands.h"
 #include "core/text.h"
+#include "report/numbers.h"
 #include "report/style.h"
 #include "results/json.h"
 #include "workloads/list.h"
@@ -32,21 +32,30 @@ static json_t *variant_json(const be_workload *w, const be_variant *v) {
                      (v->flags & BE_CONTENDER) != 0, "tunable", v->block.width > 0);
 }
 
-static void print_json(const catalogue *all) {
+static json_t *options_json(const be_workload *w) {
+    json_t *options = json_array();
+    for (const be_option *o = w->options; o && o->name; o++)
+        json_array_append_new(options, json_pack("{ss so so}", "name", o->name, "default",
+                                                 json_text(o->value), "summary",
+                                                 json_text(o->help ? o->help : "")));
+    return options;
+}
+
+static void print_json(const catalogue *all, const char *wanted) {
     json_t *workloads = json_array();
     LIST_EACH (const catalogue_entry, entry, *all) {
         const be_workload *w = entry->workload;
+        if (!words_allow(wanted, w->name))
+            continue;
         json_t *variants = json_array();
-        json_t *options = json_object();
         for (int i = 0; variant_at(w, i); i++)
             json_array_append_new(variants, variant_json(w, variant_at(w, i)));
-        for (const be_option *option = w->options; option && option->name; option++)
-            json_object_set_new(options, option->name, json_text(option->value));
         json_array_append_new(workloads,
-                              json_pack("{ss so so so so so}", "name", w->name, "summary",
+                              json_pack("{ss so so so sb so so}", "name", w->name, "summary",
                                         json_text(w->summary ? w->summary : ""), "size_name",
                                         json_text(w->size_name), "unit", json_text(w->unit),
-                                        "options", options, "variants", variants));
+                                        "probe", (w->flags & BE_PROBE) != 0, "options",
+                                        options_json(w), "variants", variants));
     }
     json_t *named = json_array();
     for (const preset *p = presets; p->name; p++)
@@ -55,11 +64,21 @@ static void print_json(const catalogue *all) {
     json_print_new(stdout, json_pack("{so so}", "workloads", workloads, "presets", named));
 }
 
-static void print_text(const catalogue *all) {
+static void print_text(const catalogue *all, const char *wanted) {
     enum { NAME_COLUMNS = 25 };
     LIST_EACH (const catalogue_entry, entry, *all) {
         const be_workload *w = entry->workload;
+        if (!words_allow(wanted, w->name))
+            continue;
         print_heading(stdout, "%s: %s", w->name, w->summary ? w->summary : "");
+        if (w->sizes.smallest < w->sizes.largest)
+            print_paragraph(stdout, 2, NAME_COLUMNS + 3, "%-*s %s; a sweep goes from %s to %s",
+                            NAME_COLUMNS, "--size", w->size_name,
+                            size_text(w->size_name, NULL, w->sizes.smallest).text,
+                            size_text(w->size_name, NULL, w->sizes.largest).text);
+        for (const be_option *o = w->options; o && o->name; o++)
+            print_paragraph(stdout, 2, NAME_COLUMNS + 3, "--%-*s %s (%s)", NAME_COLUMNS - 2,
+                            o->name, o->help ? o->help : "", o->value);
         for (int i = 0; variant_at(w, i); i++) {
             const be_variant *v = variant_at(w, i);
             variant_label label;
@@ -69,6 +88,8 @@ static void print_text(const catalogue *all) {
         }
         putchar('\n');
     }
+    if (wanted)
+        return;
     print_heading(stdout, "Presets");
     for (const preset *p = presets; p->name; p++)
         print_paragraph(stdout, 2, 16, "%-13s %s; %s", p->name, p->summary, p->duration);
@@ -79,13 +100,14 @@ static be_status run(const arguments *given, be_error *error) {
     catalogue all = {0};
     crew c;
     TRY(crew_open(&c, error));
-    LIST_EACH (const given_flag, f, given->flags)
-        if (strcmp(f->name, "plugin") == 0)
-            LIST_PUSH(plugins, f->value);
-    const be_status status = catalogue_load(&c, &plugins, &all, error);
+    argument_values(given, "plugin", &plugins);
+    be_status status = catalogue_load(&c, &plugins, &all, error);
     crew_close(&c);
+    const char *wanted = given->words.count ? given->word_list : NULL;
     if (status == BE_OK)
-        (given->json ? print_json : print_text)(&all);
+        status = catalogue_check_workloads(&all, wanted, error);
+    if (status == BE_OK)
+        (given->json ? print_json : print_text)(&all, wanted);
     free(plugins.items);
     free(all.items);
     return status;
@@ -93,9 +115,13 @@ static be_status run(const arguments *given, be_error *error) {
 
 const command list_command = {
     .name = "list",
-    .usage = "[OPTIONS]",
+    .usage = "[WORKLOAD...] [OPTIONS]",
     .summary = "Show the workloads, their variants and the presets",
-    .examples = "list",
-    .flags = {(const flag[]){{"plugin", "PATH", "add your own workload", .repeats = true}, {0}}},
+    .details = "Each workload comes with what its size counts, its options with their defaults, "
+               "and what each variant changes.",
+    .examples = "list\nlist gemm det",
+    .flags = {(const flag[]){
+        {"plugin", "PATH", "add your own workload, from a shared library", .repeats = true}, {0}}},
+    .most_words = ANY_NUMBER,
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/learn.h"
+#include "cli/commands.h"
 #include "cli/stored.h"
 #include "core/clock.h"
 #include "report/numbers.h"
@@ -14,35 +15,30 @@ const flag measuring_flags[] = {
     {"device", "LIST", .help = "cpu, cuda:0, opencl:0, ..."},
     {"variant", "LIST", .help = "such as tuned or cuda/plain; `breakeven list` has them all"},
     {"precision", "LIST", .help = "f32, f64"},
-    {"size", "LIST", .help = "exactly these sizes, such as 512,4096 or 32M or 1GiB"},
+    {"size", "LIST",
+     .help = "exactly these sizes, such as 512,4096 or 32M or 1GiB; `breakeven list` says what a "
+             "size counts"},
     {"input", "FILE", "your own matrix, mesh or terrain; twice for A and B", .repeats = true},
-    {"plugin", "PATH", "add your own workload", .repeats = true},
+    {"plugin", "PATH", "add your own workload, from a shared library", .repeats = true},
     {"timeout", "SECONDS", .help = "the limit for one case (120)"},
     {"label", "TEXT", .help = "a name for this run in the history"},
     {"no-save", .help = "write nothing to the history or the profile"},
     {0},
 };
 
-be_status measuring_options(const arguments *given, word *workloads, run_options *options,
-                            be_error *error) {
-    *workloads = (word){""};
-    LIST_EACH (const char *, name, given->words)
-        TEXT_APPEND(workloads->text, "%s%s", name > given->words.items ? "," : "", *name);
-    *options = (run_options){.workloads = given->words.count ? workloads->text : NULL,
+be_status measuring_options(const arguments *given, run_options *options, be_error *error) {
+    *options = (run_options){.workloads = given->words.count ? given->word_list : NULL,
                              .backends = argument(given, "backend"),
                              .devices = argument(given, "device"),
                              .variants = argument(given, "variant"),
                              .precisions = argument(given, "precision"),
                              .sizes = argument(given, "size"),
                              .label = argument(given, "label")};
-    LIST_EACH (const given_flag, f, given->flags) {
-        if (strcmp(f->name, "input") == 0)
-            LIST_PUSH(options->inputs, f->value);
-        if (strcmp(f->name, "plugin") == 0)
-            LIST_PUSH(options->plugins, f->value);
-    }
+    argument_values(given, "input", &options->inputs);
+    argument_values(given, "plugin", &options->plugins);
     LIST_EACH (const given_flag, f, given->others)
         LIST_PUSH(options->workload_options, (named_value){f->name, f->value});
+    command_flag_names(&run_command, &options->flag_names);
     if (options->label)
         TRY(check_label(options->label, error));
     TRY(argument_real(given, "timeout", 0.001, 1e7, &options->timeout, error));
@@ -53,7 +49,7 @@ be_status measuring_options(const arguments *given, word *workloads, run_options
 struct run_view {
     const preset *preset;
     double start;
-    bool announced;
+    bool announced, probed;
     char last_line[128];
     record *record;
     bool saving; /* until the history fails */
@@ -81,6 +77,7 @@ static void begun(const run_listener *self) {
     save(view, false);
     if (!view->announced && (view->record->run.swept || view->preset->study))
         fprintf(stderr, "Preset %s: this takes %s.\n", view->preset->name, view->preset->duration);
+    view->probed = view->announced;
     view->announced = true;
 }
 
@@ -91,7 +88,10 @@ static void starting(const run_listener *self, const result *next) {
         save(view, false);
     char line[sizeof view->last_line];
     char status[256];
-    TEXT_SET(line, "%s %s", next->workload, precision_names[next->precision]);
+    if (view->probed)
+        TEXT_SET(line, "%s %s", next->workload, precision_names[next->precision]);
+    else
+        TEXT_SET(line, "probing the limits of %s", next->device);
     TEXT_SET(status, "%4.0f s  %s, %s, %s", clock_now() - view->start, line,
              size_text(next->size_name, "=", next->size).text, result_label(next).text);
     if (!print_status(status) && strcmp(line, view->last_line) != 0)

@@ -8,10 +8,9 @@
 /* The filters, --timeout, --label, --no-save, ... */
 extern const flag measuring_flags[];
 
-/* Reads those flags, and any workload's options. The words are the workloads, and are joined in
- * `workloads`. The options need run_options_free in any case. */
-be_status measuring_options(const arguments *given, word *workloads, run_options *options,
-                            be_error *error);
+/* Reads those flags, and any workload's options. The words are the workloads. The options need
+ * run_options_free in any case. */
+be_status measuring_options(const arguments *given, run_options *options, be_error *error);
 
 /* Runs with progress on stderr and, unless --no-save is given, saves the results as they come.
  * The record needs record_free in any case. */

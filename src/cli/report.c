@@ -17,9 +17,9 @@ static be_status write_outputs(const arguments *given, const record_list *runs, 
     if (page && strcmp(page, "-") == 0)
         return BE_OK;
     if (given->json)
-        json_print_new(stdout,
-                       json_pack("{so si si}", "output", page ? json_text(page) : json_null(),
-                                 "runs", (int)runs->count, "svg_files", figures));
+        json_print_new(
+            stdout, json_pack("{so so si}", "output", page ? json_text(page) : json_null(), "svg",
+                              folder ? json_text(folder) : json_null(), "svg_files", figures));
     if (!given->json && page)
         print_paragraph(stdout, 0, 0, "Wrote %s.", page);
     if (!given->json && folder)
@@ -32,6 +32,9 @@ static be_status run(const arguments *given, be_error *error) {
     const char *folder = argument(given, "svg");
     if (!page && !(folder && folder[0]))
         return BE_FAIL(error, BE_BAD_INPUT, "report needs -o FILE.html, or --svg FOLDER");
+    if (page && given->json && strcmp(page, "-") == 0)
+        return BE_FAIL(error, BE_BAD_INPUT, "--json needs standard output, so -o must name a file");
+    TRY(check_page_name(page, error));
     if (page)
         TRY(stored_check_output(page, given->words.items, given->words.count, error));
     LIST(stored_run) stored = {0};
@@ -53,13 +56,13 @@ static be_status run(const arguments *given, be_error *error) {
 
 const command report_command = {
     .name = "report",
-    .usage = "[RUN...] -o FILE.html",
+    .usage = "[RUN...] -o FILE.html [OPTIONS]",
     .summary = "Draw stored runs as one offline page",
     .details = "A RUN is an id, a label, latest (the default), or an exported file. Several are "
                "shown side by side and over time, and the last of them in full.",
     .examples =
         "report -o report.html\nreport old-driver latest -o report.html\nreport --svg figures",
-    .flags = {(const flag[]){{"output", "FILE", .help = "the page"},
+    .flags = {(const flag[]){{"output", "FILE", .help = "the page; - for standard output"},
                              {"svg", "FOLDER", .help = "write each figure as a file of its own"},
                              {0}}},
     .most_words = ANY_NUMBER,

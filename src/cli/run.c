@@ -9,7 +9,7 @@
 #include "report/terminal.h"
 
 static const flag flags[] = {
-    {"preset", "NAME", .help = "quick, default, full, or another of `breakeven list`"},
+    {"preset", "NAME", .help = "quick, default, full, card, or a study of `breakeven list`"},
     {"threads", "LIST", .help = "such as 1,2,4, for a scaling table"},
     {"ranks", "LIST", .help = "such as 1,4: also run gemm and det on that many MPI ranks"},
     {"block", "WxH", .help = "the launch shape, for variants that have one"},
@@ -26,9 +26,7 @@ static be_status read_flags(const arguments *given, run_options *options, be_err
     options->threads = argument(given, "threads");
     options->ranks = argument(given, "ranks");
     options->trace = argument(given, "trace");
-    LIST_EACH (const given_flag, f, given->flags)
-        if (strcmp(f->name, "blas") == 0)
-            LIST_PUSH(options->libraries, f->value);
+    argument_values(given, "blas", &options->libraries);
     const char *block = argument(given, "block");
     if (block && !block_parse(block, LIST_ADD(options->blocks)))
         return BE_FAIL(error, BE_BAD_INPUT, "--block: '%s' is not a shape such as 32x8", block);
@@ -36,6 +34,7 @@ static be_status read_flags(const arguments *given, run_options *options, be_err
     TRY(argument_count(given, "starts", 100, &starts, error));
     options->starts = (int)starts;
     const char *const outputs[] = {options->trace, argument(given, "report")};
+    TRY(check_page_name(outputs[1], error));
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         if (outputs[i] && (strcmp(outputs[i], "-") == 0 ||
                            (i > 0 && outputs[0] && strcmp(outputs[i], outputs[0]) == 0)))
@@ -78,10 +77,9 @@ static be_status show(const arguments *given, const record *r, int fail_on, be_e
 static be_status run(const arguments *given, be_error *error) {
     int fail_on = -1;
     TRY(argument_choice(given, "fail-on", severity_names, &fail_on, error));
-    word workloads;
     run_options options;
     record r = {0};
-    be_status status = measuring_options(given, &workloads, &options, error);
+    be_status status = measuring_options(given, &options, error);
     if (status == BE_OK)
         status = read_flags(given, &options, error);
     if (status == BE_OK)
@@ -97,9 +95,13 @@ const command run_command = {
     .name = "run",
     .usage = "[WORKLOAD...] [OPTIONS]",
     .summary = "Measure, check, and say from which size the GPU wins",
-    .details = "A case runs if it matches every filter. Lists are comma-separated.",
+    .details =
+        "The workloads are gemm, det, julia, curvature, los and viewshed, and the probes "
+        "memory, transfer, peak and latency; without one, the preset chooses. A case runs if "
+        "it matches every filter. Lists are comma-separated.",
     .examples = "run\n"
                 "run --preset quick\n"
+                "run --preset card --fail-on warning\n"
                 "run gemm --size 1000,4000 --precision f32\n"
                 "run gemm --input A.mtx --input B.npy\n"
                 "run gemm --backend openmp --size 2000 --threads 1,2,4,8\n"

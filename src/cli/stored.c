@@ -1,10 +1,12 @@
 #include "cli/stored.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "analysis/analyse.h"
 #include "api/profile.h"
+#include "core/suggest.h"
 #include "core/text.h"
 #include "formats/common/encoding.h"
 #include "formats/output.h"
@@ -51,6 +53,26 @@ be_status stored_load_file(const char *path, stored_run *run, be_error *error) {
     return status;
 }
 
+be_status stored_find(history *h, const char *name, int64_t *id, be_error *error) {
+    const be_status status = history_find(h, name, id, error);
+    if (status != BE_BAD_INPUT || !name[strspn(name, "0123456789")] || strcmp(name, "latest") == 0)
+        return status;
+    run_summaries runs = {0};
+    text_list labels = {0};
+    be_error ignored;
+    LIST_PUSH(labels, "latest");
+    if (history_list(h, &runs, &ignored) == BE_OK)
+        LIST_EACH (const run_summary, run, runs)
+            if (run->label[0])
+                LIST_PUSH(labels, run->label);
+    LIST_PUSH(labels, NULL);
+    if (nearest_name(name, labels.items))
+        suggest_name("run", name, labels.items, error);
+    free(labels.items);
+    free(runs.items);
+    return status;
+}
+
 be_status stored_load(const char *name, stored_run *run, be_error *error) {
     *run = (stored_run){0};
     const bool readable = access(name, F_OK) == 0 || strcmp(name, "-") == 0;
@@ -60,7 +82,7 @@ be_status stored_load(const char *name, stored_run *run, be_error *error) {
     be_status status =
         readable && like_a_path ? BE_BAD_INPUT : history_open(HISTORY_EXISTING, &h, error);
     if (status == BE_OK)
-        status = history_find(h, name, &id, error);
+        status = stored_find(h, name, &id, error);
     if (status == BE_OK)
         status = stored_load_id(h, id, run, error);
     else if (readable || like_a_path)
@@ -84,6 +106,14 @@ be_status check_label(const char *label, be_error *error) {
         return BE_FAIL(error, BE_BAD_INPUT,
                        "'%s' cannot be a label: a number is a run's id; try v%s", label, label);
     return BE_OK;
+}
+
+be_status check_page_name(const char *path, be_error *error) {
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    if (!ending || strchr(ending, '/') || path_has_ending(path, ".html") ||
+        path_has_ending(path, ".htm"))
+        return BE_OK;
+    return BE_FAIL(error, BE_BAD_INPUT, "%s: a report is HTML, so end its name with .html", path);
 }
 
 be_status stored_check_output(const char *path, const char *const *names, size_t count,

@@ -9,6 +9,9 @@ typedef struct stored_run {
     record record;
 } stored_run;
 
+/* As history_find, with a suggestion for a mistyped label. */
+be_status stored_find(history *h, const char *name, int64_t *id, be_error *error);
+
 /* `name` is an id, a label, "latest", or the path of an exported file. A run that was cut off
  * before its verdicts gets them here. The run needs stored_free in any case. */
 be_status stored_load(const char *name, stored_run *run, be_error *error);
@@ -18,6 +21,9 @@ void stored_free(stored_run *run);
 
 /* BE_BAD_INPUT unless a run may have that label. */
 be_status check_label(const char *label, be_error *error);
+
+/* BE_BAD_INPUT if the ending of a page's path promises another format. The path may be NULL. */
+be_status check_page_name(const char *path, be_error *error);
 
 /* BE_BAD_INPUT unless `path` may be written: it is not the history, the profile or one of `names`.
  */

@@ -68,10 +68,9 @@ static be_status tune(const arguments *given, run_options *options, record *r, b
 }
 
 static be_status run(const arguments *given, be_error *error) {
-    word workload;
     run_options options;
     record r = {0};
-    be_status status = measuring_options(given, &workload, &options, error);
+    be_status status = measuring_options(given, &options, error);
     if (status == BE_OK)
         status = tune(given, &options, &r, error);
     record_free(&r);

@@ -26,4 +26,6 @@
 __attribute__((returns_nonnull)) void *list_extend(void *items, size_t *count, size_t *capacity,
                                                    size_t item_bytes);
 
+typedef LIST(const char *) text_list;
+
 #endif
