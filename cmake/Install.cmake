@@ -44,6 +44,8 @@ install(FILES ${packaging}/completion.bash RENAME breakeven
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 if(NOT CMAKE_CROSSCOMPILING)
+  set_property(TARGET breakeven APPEND PROPERTY LINK_DEPENDS ${packaging}/manual.1.in
+               ${PROJECT_SOURCE_DIR}/cmake/Manual.cmake)
   add_custom_command(TARGET breakeven POST_BUILD BYPRODUCTS breakeven.1 VERBATIM
     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:breakeven> -DVERSION=${PROJECT_VERSION}
             -DTEMPLATE=${packaging}/manual.1.in -DOUTPUT=${PROJECT_BINARY_DIR}/breakeven.1
@@ -55,13 +57,14 @@ set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_FILE_NAME breakeven-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The breakeven maintainers")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Runs the same checked computations on the CPU and the GPU, with the copies counted.")
+    "Runs the same checked computations on the CPU and the GPU, counts the copies,\nand says whether the machine is healthy.")
+set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libopenblas0-pthread, ocl-icd-libopencl1")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libclblast1, openmpi-bin")
+set(CPACK_BREAKEVEN_BUILD_FOLDER ${PROJECT_BINARY_DIR})
 set(CPACK_PROJECT_CONFIG_FILE ${packaging}/generators.cmake)
 include(CPack)

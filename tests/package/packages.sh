@@ -12,6 +12,8 @@ try_installation "$scratch/unpacked"
 need dpkg-shlibdeps
 quietly cpack --config "$build_folder/CPackConfig.cmake" -G DEB -B .
 expect "libjansson" dpkg-deb --field breakeven_*.deb Depends
+grep -E 'mpi|scalapack' "$scratch/log" && fail "the .deb requires what is optional"
+[[ ! -e $build_folder/breakeven-mpi ]] || expect "scalapack" dpkg-deb --field breakeven_*.deb Suggests
 dpkg-deb --extract breakeven_*.deb root
 find root -name 'libjansson*' | grep . && fail "the .deb has libraries that it should depend on"
 expect "Verdict" root/usr/bin/breakeven run gemm --size 64 --preset quick --backend serial
