@@ -11,6 +11,13 @@ bool same_hardware(const device_info *a, const device_info *b) {
     return a->pci[0] && strcmp(a->pci, b->pci) == 0;
 }
 
+bool hardware_is_listed_earlier(const system_info *system, const device_info *device) {
+    for (const device_info *other = system->devices.items; other < device; other++)
+        if (same_hardware(other, device))
+            return true;
+    return false;
+}
+
 /* OpenCL tells of a smaller cache than the hardware has, and a CPU's private caches add to its
  * shared one. */
 double hardware_cache_bytes(const system_info *system, const device_info *device) {

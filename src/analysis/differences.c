@@ -8,8 +8,9 @@
 #include "results/document.h"
 
 static void spell(json_t *value, char *text, size_t capacity) {
-    const char *name =
-        json_string_value(json_is_object(value) ? json_object_get(value, "name") : value);
+    json_t *path = json_object_get(value, "path");
+    json_t *title = path ? path : json_object_get(value, "name");
+    const char *name = json_string_value(title ? title : value);
     char *other = value && !json_is_null(value) && !name ? json_compact(value) : NULL;
     text_format(text, capacity, "%s", name ? name : other ? other : "none");
     free(other);
@@ -42,9 +43,15 @@ static json_t *keyed(json_t *value) {
     return object;
 }
 
+/* Another device differs in nearly everything, so its name says enough. */
+static bool are_other_devices(const json_t *before, const json_t *after) {
+    return json_object_get(before, "kind") &&
+           !json_equal(json_object_get(before, "name"), json_object_get(after, "name"));
+}
+
 static void walk(comparison *c, const char *path, json_t *before, json_t *after) {
     json_t *sides[] = {keyed(before), keyed(after)};
-    if (!json_is_object(sides[0]) || !json_is_object(sides[1]))
+    if (!json_is_object(sides[0]) || !json_is_object(sides[1]) || are_other_devices(before, after))
         note(c, path, before, after);
     else
         for (int side = 0; side < 2; side++) {

@@ -21,22 +21,16 @@ static bool is_right_on(const record *r, const result *measured, const device_in
     return measured->status == RESULT_OK && its && same_hardware(device, its);
 }
 
-/* The probes that opened the run, and then its results; NULL after the last. */
-static const result *any_result(const record *r, size_t i) {
-    if (i < r->probes.count)
-        return &r->probes.items[i];
-    return i - r->probes.count < r->results.count ? &r->results.items[i - r->probes.count] : NULL;
-}
-
 const result *findings_best_probe(const record *r, const device_info *card, const char *workload,
                                   const char *variant, double least_work) {
     const result *best = NULL;
-    const result *probe = NULL;
-    for (size_t i = 0; (probe = any_result(r, i)); i++)
+    for (size_t i = 0; i < r->probes.count + r->results.count; i++) {
+        const result *probe = record_any_result(r, i);
         if (strcmp(probe->workload, workload) == 0 && strstr(probe->variant, variant) &&
             probe->work >= least_work && is_right_on(r, probe, card) &&
             probe->rate > (best ? best->rate : 0))
             best = probe;
+    }
     return best;
 }
 
@@ -51,7 +45,6 @@ static bool is_above_ceiling(const result *measured, const device_info *device) 
 }
 
 static void find_rate_above_ceiling(record *r, const device_info *device) {
-
     const result *worst = NULL;
     int count = 0;
     LIST_EACH (const result, measured, r->results)
@@ -88,13 +81,6 @@ static void find_noise(record *r) {
     TEXT_SET(f->message, "Timings on this machine are noisy.");
     TEXT_SET(f->evidence, "%zu of %zu results have a wide interval.", noisy, right);
     TEXT_SET(f->advice, "Close other programs, or use --preset full for more samples.");
-}
-
-static bool is_listed_earlier(const record *r, const device_info *device) {
-    for (const device_info *other = r->system.devices.items; other < device; other++)
-        if (same_hardware(other, device))
-            return true;
-    return false;
 }
 
 static void examine(record *r, const device_info *device) {
@@ -145,7 +131,7 @@ static void find_absent_card(record *r) {
 void findings_derive(record *r) {
     r->findings.count = 0;
     LIST_EACH (const device_info, device, r->system.devices)
-        if (!is_listed_earlier(r, device))
+        if (!hardware_is_listed_earlier(&r->system, device))
             examine(r, device);
     find_absent_card(r);
     find_noise(r);

@@ -21,7 +21,7 @@ static void find_other_load(record *r, const device_info *cpu) {
     TEXT_SET(f->message, "Other programs were using the CPU.");
     TEXT_SET(f->evidence, "They took %.1f of the run's %d cores on average, over %.0f s.", others,
              cpu->usable_cores, r->conditions.seconds);
-    TEXT_SET(f->advice, "The CPU's times are too long and the verdicts favour the GPU. Run again "
+    TEXT_SET(f->advice, "The CPU's times are too long, which favours any GPU. Run again "
                         "on a quiet machine, or on free cores with taskset.");
 }
 

@@ -17,7 +17,7 @@ bool same_but_for_shape(const result *a, const result *b) {
 bool shapes_were_searched(const record *r, const result *x) {
     LIST_EACH (const result, other, r->results)
         if (x->block.width > 0 && other->block.width > 0 && same_but_for_shape(other, x) &&
-            (other->block.width != x->block.width || other->block.height != x->block.height))
+            !same_block(other->block, x->block))
             return true;
     return false;
 }
@@ -37,11 +37,23 @@ bool shape_ties(const result *x, const result *best) {
             timing_bounds(&x->kernel).low <= timing_bounds(&best->kernel).high);
 }
 
+const result *default_shape(const record *r, const result *x) {
+    LIST_EACH (const result, other, r->results)
+        if (other->status == RESULT_OK && same_but_for_shape(other, x) &&
+            same_block(other->block, other->default_block))
+            return other;
+    return NULL;
+}
+
 bool shape_wins(const record *r, const result *x) {
     const result *largest = NULL;
     LIST_EACH (const result, other, r->results)
         if (other->status == RESULT_OK && same_kernel(other, x) &&
             (!largest || other->size > largest->size))
             largest = other;
-    return largest && x->block.width > 0 && x == best_shape(r, largest);
+    if (!largest || x->block.width == 0)
+        return false;
+    const result *best = best_shape(r, largest);
+    const result *usual = default_shape(r, largest);
+    return x == (usual && shape_ties(usual, best) ? usual : best);
 }

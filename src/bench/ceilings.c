@@ -5,7 +5,7 @@
 
 #include "analysis/ceiling.h"
 #include "bench/entrants.h"
-#include "bench/runner.h"
+#include "bench/group.h"
 #include "core/text.h"
 #include "workloads/list.h"
 
@@ -65,11 +65,9 @@ static int64_t triad_bytes(const system_info *system, const device_info *device)
 be_status ceilings_measure(runner *r, const plan *p, be_error *error) {
     const system_info *system = &r->record->system;
     LIST_EACH (const device_info, device, system->devices) {
-        const device_info *first = system->devices.items;
-        while (!same_hardware(first, device))
-            first++;
         const needs n = needs_of(r, p, device);
-        if (first != device || !(n.precision[BE_F32] || n.precision[BE_F64]))
+        if (hardware_is_listed_earlier(system, device) ||
+            !(n.precision[BE_F32] || n.precision[BE_F64]))
             continue;
         for (be_precision precision = BE_F32; precision <= BE_F64; precision++) {
             if (n.precision[precision])

@@ -67,6 +67,7 @@ entrant entrant_of(const series *s, int variant, const device_info *device,
     r->backend = v->backend;
     r->probe = w->flags & BE_PROBE;
     r->contender = library ? is_tuned(library) : v->flags & BE_CONTENDER;
+    r->default_block = v->block;
     r->tensor_products = v->tensor_products[r->precision];
     if (backend_on_host(v->backend)) {
         const bool threaded = library ? is_tuned(library) : v->backend != BE_SERIAL;
@@ -114,7 +115,7 @@ static be_status add_with_blocks(const selection *c, entrant e, const device_inf
     if (given == 1)
         note_left_out(c->record, &e.identity, " in its usual launch shape");
     LIST_EACH (const be_block, block, c->options->blocks) {
-        default_wanted &= block->width != v->block.width || block->height != v->block.height;
+        default_wanted &= !same_block(*block, v->block);
         be_status legal = device_check_block(device, *block, error);
         if (legal == BE_OK && v->flags & BE_LINEAR_BLOCK && block->height > 1)
             legal = BE_FAIL(error, BE_BAD_INPUT, "%s %s takes blocks of height 1, such as 256x1",

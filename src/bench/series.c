@@ -5,7 +5,7 @@
 
 #include "analysis/verdict.h"
 #include "bench/arena.h"
-#include "bench/runner.h"
+#include "bench/group.h"
 #include "core/clock.h"
 #include "core/text.h"
 

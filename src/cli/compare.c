@@ -123,8 +123,7 @@ static be_status report(const arguments *given, const record *before, const reco
     be_status status = BE_OK;
     if (c.cases.count == 0)
         status = BE_FAIL(error, BE_BAD_INPUT,
-                         "the two runs have no case in common: a case is a workload "
-                         "with its size, precision, variant, device, threads and launch shape");
+                         "the two runs have no case in common; give both the same --size list");
     else if (given->json)
         print_json(&c, threshold);
     else

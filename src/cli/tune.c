@@ -2,7 +2,6 @@
 #include "api/profile.h"
 #include "cli/commands.h"
 #include "cli/measuring.h"
-
 #include "report/terminal.h"
 #include "workloads/list.h"
 
@@ -36,18 +35,24 @@ static void add_shapes(run_options *options) {
 
 static be_status keep_winners(const record *r, bool say_so, be_error *error) {
     profile tuned = {0};
+    bool gained = false;
     be_status status = BE_OK;
     LIST_EACH (const result, x, r->results) {
         const shape_key key = {system_device(&r->system, x->device), x->workload, x->backend,
                                x->variant, x->precision};
-        if (status == BE_OK && shape_wins(r, x))
-            status = profile_set_shape(&tuned, &key, x->block, error);
+        if (status != BE_OK || !shape_wins(r, x))
+            continue;
+        const bool is_default = same_block(x->block, x->default_block);
+        status = profile_set_shape(&tuned, &key, is_default ? (be_block){0} : x->block, error);
+        gained = gained || !is_default;
     }
     if (status == BE_OK && tuned.count > 0)
         status = profile_save(&tuned, error);
     if (status == BE_OK && tuned.count > 0 && say_so)
-        puts("\nThe best shapes are kept in this machine's profile, and later runs use them;\n"
-             "--block WxH overrides.");
+        puts(gained
+                 ? "\nThe shapes that beat their defaults are kept in this machine's profile, and\n"
+                   "later runs use them; --block WxH overrides."
+                 : "\nNo shape beats its default, so later runs use the defaults.");
     profile_free(&tuned);
     return status;
 }

@@ -41,10 +41,8 @@ void print_forecasts(const record *r, const forecasts *best, int64_t size, int64
         print_paragraph(stdout, 0, 0, "That is with %s.", params_phrase(x).text);
     const device_info *unmeasured = unmeasured_device(r);
     if (unmeasured)
-        print_paragraph(
-            stdout, 0, 0,
-            "This is partial: %s was not measured at its best. To mend that: breakeven run %s",
-            device_phrase(&r->system, unmeasured->id).text, x->workload);
+        print_paragraph(stdout, 0, 0, "This is partial: %s was not measured at its best.",
+                        device_phrase(&r->system, unmeasured->id).text);
     const forecast *copying = best_when_copying(best);
     if (calls > 1 && !backend_on_host(x->backend))
         print_paragraph(
@@ -63,15 +61,15 @@ void print_forecasts(const record *r, const forecasts *best, int64_t size, int64
         table_text(&t, f->extrapolated ? "extrapolated" : "");
     }
     table_print(&t, stdout);
-    if (!first->extrapolated)
+    if (!first->extrapolated && !unmeasured)
         return;
     putchar('\n');
-    print_paragraph(stdout, 0, 0,
-                    "This is extrapolated: it was measured from %s to %s. To be sure: breakeven "
-                    "run %s --size %lld",
-                    size_text(x->size_name, "=", first->measured.low).text,
-                    size_text(x->size_name, NULL, first->measured.high).text, x->workload,
-                    (long long)size);
+    if (first->extrapolated)
+        print_paragraph(stdout, 0, 0, "This is extrapolated: it was measured from %s to %s.",
+                        size_text(x->size_name, "=", first->measured.low).text,
+                        size_text(x->size_name, NULL, first->measured.high).text);
+    print_paragraph(stdout, 0, 2, "To be sure: breakeven run %s --size %lld --precision %s",
+                    x->workload, (long long)size, precision_names[x->precision]);
 }
 
 static json_t *forecast_json(const forecast *f) {
@@ -100,9 +98,8 @@ void print_forecasts_json(const record *r, const forecasts *best, int64_t size, 
 
 /* False for a device without ceilings, or one that an earlier id stands for. */
 static bool bound_for(const record *r, const device_info *device, const unported *job, bound *b) {
-    for (const device_info *earlier = r->system.devices.items; earlier < device; earlier++)
-        if (same_hardware(earlier, device))
-            return false;
+    if (hardware_is_listed_earlier(&r->system, device))
+        return false;
     const ceilings c = device_ceilings(r, device->id);
     *b = advise_bound(&c, device->kind != DEVICE_CPU, job);
     return !isnan(b->resident);
@@ -130,9 +127,10 @@ void print_bounds(const record *r, const unported *job) {
     print_paragraph(
         stdout, 0, 0,
         "This is a bound, not a forecast: it takes each device at its measured peak, without "
-        "tensor "
-        "cores, with each byte moved once and the copies fully overlapped. Real code gains less.%s",
-        link_unknown ? " To count the copies, first run: breakeven run transfer" : "");
+        "tensor cores, with each byte moved once and the copies fully overlapped. Real code "
+        "gains less.");
+    if (link_unknown)
+        puts("To count the copies, measure the link: breakeven run transfer");
 }
 
 void print_bounds_json(const record *r, const unported *job) {
@@ -145,9 +143,9 @@ void print_bounds_json(const record *r, const unported *job) {
                 json_pack("{so so so so so ss}", "device", json_text(device->id), "resident",
                           json_number_or_null(b.resident), "total", json_number_or_null(b.total),
                           "resident_speedup", json_number_or_null(job->cpu_seconds / b.resident),
-                          "total_speedup", json_number_or_null(job->cpu_seconds / b.total), "limit",
-                          b.total > b.resident ? "link" : b.limit));
+                          "total_speedup", json_number_or_null(job->cpu_seconds / b.total),
+                          "ceiling", b.total > b.resident ? "link" : b.limit));
     }
-    json_print_new(stdout, json_pack("{sb ss so}", "bound", true, "precision",
-                                     precision_names[job->precision], "devices", devices));
+    json_print_new(stdout, json_pack("{ss so}", "precision", precision_names[job->precision],
+                                     "devices", devices));
 }

@@ -56,7 +56,7 @@ static void add_problem(table *t, const record *r, const result *problem) {
     free(rows.items);
 }
 
-void print_blas_vs_cuda(FILE *file, const record *r, const result *sample) {
+static void print(FILE *file, const record *r, const result *sample) {
     table t = table_with("lrrrrrr", "|ranks|time|GFLOP/s|over 1 rank|over slowest|with copies");
     LIST_EACH (const result, x, r->results)
         if (same_subject(x, sample) && first_of_its_kind(r, x, same_problem))
@@ -72,3 +72,5 @@ void print_blas_vs_cuda(FILE *file, const record *r, const result *sample) {
                     "Each library runs under ScaLAPACK, with one thread a rank. Rates and "
                     "speed-ups leave out the GPU's copies; ~ marks a noisy time.");
 }
+
+const study_view blas_vs_cuda_view = {"blas-vs-cuda", "gemm", print};

@@ -74,7 +74,7 @@ static void add_series(table *t, const record *r, const result *sample, const re
     free(series.items);
 }
 
-void print_julia_lab(FILE *file, const record *r, const result *sample) {
+static void print(FILE *file, const record *r, const result *sample) {
     result_rows rows = rows_like(r, sample, same_series);
     result_rows sizes = {0};
     char alignments[MAX_COLUMNS + 1] = "l";
@@ -106,3 +106,5 @@ void print_julia_lab(FILE *file, const record *r, const result *sample) {
                     "over the row before, but that of \"all threads, tuned\" is over \"all "
                     "threads\". --verbose shows rates and copies.");
 }
+
+const study_view julia_lab_view = {"julia-lab", "julia", print};

@@ -39,8 +39,7 @@ phrase entrant_phrase(const record *r, const result *x) {
         if (!same_device || strcmp(other->variant, x->variant) != 0 || !same_series(other, x))
             continue;
         threads = threads || other->threads != x->threads;
-        blocks = blocks || (other->block.width > 0 && (other->block.width != x->block.width ||
-                                                       other->block.height != x->block.height));
+        blocks = blocks || (other->block.width > 0 && !same_block(other->block, x->block));
     }
     phrase p;
     TEXT_SET(p.text, "%s/%s", devices ? x->device : backend_names[x->backend], x->variant);

@@ -14,17 +14,33 @@
         va_end(arguments);                                                                         \
     } while (0)
 
-/* Prints at most `columns` characters of the first `bytes` bytes if there is a file; counts them.
+/* East Asian characters and emoji take two columns, and combining marks none. */
+static int columns_of(uint32_t code) {
+    static const struct {
+        uint32_t first, last;
+        int columns;
+    } unusual[] = {{0x300, 0x36F, 0},   {0x1100, 0x115F, 2},   {0x2E80, 0xA4CF, 2},
+                   {0xAC00, 0xD7A3, 2}, {0xF900, 0xFAFF, 2},   {0xFE00, 0xFE0F, 0},
+                   {0xFF01, 0xFF60, 2}, {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2}};
+    for (size_t i = 0; i < COUNT_OF(unusual) && code >= unusual[i].first; i++)
+        if (code <= unusual[i].last)
+            return unusual[i].columns;
+    return 1;
+}
+
+/* Counts the columns of the first `bytes` bytes, up to `columns`; prints them if there is a file.
  */
 static int walk(FILE *file, const char *text, size_t bytes, int columns) {
     int count = 0;
-    for (const char *end = text + bytes; text < end && count < columns; count++) {
+    for (const char *end = text + bytes; text < end && count < columns;) {
         uint32_t code = 0;
         const int length = utf8_decode(text, &code);
-        if (file && (length == 0 || is_control(code)))
+        const bool replaced = length == 0 || is_control(code);
+        if (file && replaced)
             fputs("\xEF\xBF\xBD", file);
         else if (file)
             fwrite(text, 1, (size_t)length, file);
+        count += replaced ? 1 : columns_of(code);
         text += MAX(length, 1);
     }
     return count;
@@ -43,10 +59,22 @@ static bool is_terminal(FILE *file) {
     return isatty(fileno(file)) && !(type && strcmp(type, "dumb") == 0);
 }
 
+/* The bytes up to the next blank at which a line may end: not those in "n = 512" or "n ≈ 320". */
+static size_t unbroken_bytes(const char *text) {
+    static const char *const ties[] = {" = ", " ≈ "};
+    const size_t bytes = strcspn(text, " ");
+    for (size_t i = 0; i < COUNT_OF(ties); i++) {
+        const size_t tied = bytes + strlen(ties[i]);
+        if (strncmp(text + bytes, ties[i], strlen(ties[i])) == 0)
+            return tied + strcspn(text + tied, " ");
+    }
+    return bytes;
+}
+
 void print_wrapped(FILE *file, int column, int rest, const char *text) {
     for (bool line_start = true; *text; line_start = false) {
         const int gap = (int)strspn(text, " ");
-        const size_t bytes = strcspn(text += gap, " ");
+        const size_t bytes = unbroken_bytes(text += gap);
         if (!line_start && column + gap + walk(NULL, text, bytes, INT32_MAX) > LINE_COLUMNS)
             column = fprintf(file, "\n%*s", rest, "") - 1;
         else if (bytes > 0)

@@ -10,7 +10,7 @@ enum { LINE_COLUMNS = 80 };
 /* Control characters and broken UTF-8 come out as U+FFFD. */
 void print_safely(FILE *file, const char *text);
 
-/* In characters. */
+/* As a terminal shows it. */
 int text_columns(const char *text);
 
 /* Bold where that is a terminal that wants it. Ends the line. */

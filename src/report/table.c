@@ -44,7 +44,8 @@ table table_with(const char *alignments, const char *titles) {
     return t;
 }
 
-/* Sets 0 for a column to leave out, and returns the gap that lets the others fit a line. */
+/* Sets 0 for a column to leave out, and returns the gap that lets the others fit a line. Where no
+ * gap does, the first column gives way, and names that are too long for it get their own line. */
 static int find_widths(const table *t, int widths[MAX_COLUMNS]) {
     const size_t columns = strlen(t->alignments);
     for (size_t i = columns; i < t->cells.count; i++) {
@@ -52,13 +53,18 @@ static int find_widths(const table *t, int widths[MAX_COLUMNS]) {
         if (!cell->spans)
             widths[cell->column] = MAX(widths[cell->column], text_columns(cell->text));
     }
-    int total = INDENT - 2;
+    int total = INDENT;
+    int gaps = -1;
     for (size_t i = 0; i < MIN(columns, t->cells.count); i++)
         if (widths[i] > 0) {
             widths[i] = MAX(widths[i], text_columns(t->cells.items[i].text));
-            total += widths[i] + 2;
+            total += widths[i];
+            gaps++;
         }
-    return total <= LINE_COLUMNS ? 2 : 1;
+    const int excess = total + gaps - LINE_COLUMNS;
+    if (excess > 0 && t->alignments[0] == 'l')
+        widths[0] = MAX(widths[0] - excess, 1);
+    return total + 2 * gaps <= LINE_COLUMNS ? 2 : 1;
 }
 
 void table_print(table *t, FILE *file) {
@@ -77,7 +83,8 @@ void table_print(table *t, FILE *file) {
             const int at = start + (t->alignments[cell->column] == 'r' ? width - length : 0);
             fprintf(file, "%*s", at - printed, "");
             print_safely(file, cell->text);
-            printed = at + length;
+            printed = length > width ? 0 : at + length;
+            fputs(length > width ? "\n" : "", file);
         }
         start += width > 0 ? width + gap : 0;
         if (cell->spans || !t->alignments[cell->column + 1]) {

@@ -1,16 +1,18 @@
 #include "report/terminal.h"
-#include "analysis/ceiling.h"
 
 #include <string.h>
 
 #include "analysis/tuning.h"
-#include "report/numbers.h"
+#include "core/text.h"
 #include "report/rows.h"
 #include "report/sentences.h"
 #include "report/style.h"
+#include "report/verdict_view.h"
 #include "report/workload_view.h"
 
 enum { MOST_WORKLOADS_IN_DETAIL = 2 };
+
+static const study_view *const study_views[] = {&julia_lab_view, &blas_vs_cuda_view, NULL};
 
 static bool device_was_used(const record *r, const device_info *device) {
     LIST_EACH (const result, x, r->results)
@@ -44,20 +46,22 @@ static void print_machine(FILE *file, const record *r) {
         if (strcmp(part->name, "cuda") == 0 || strcmp(part->name, "opencl") == 0)
             TEXT_APPEND(why, " %s: %s.", part->name[0] == 'c' ? "CUDA" : "OpenCL", part->reason);
     print_paragraph(file, 2, 2, "No GPU was found.%s%s", why,
-                    strstr(why, "OpenCL:") ? "" : " OpenCL lists none.");
+                    strstr(why, "OpenCL:") ? "" : " OpenCL lists no GPU.");
 }
 
 /* False if the subject has no table of its own. */
 static bool print_special_table(FILE *file, const record *r, const result *sample) {
-    if (shapes_were_searched(r, sample))
+    if (shapes_were_searched(r, sample)) {
         print_tuning(file, r, sample);
-    else if (strcmp(r->run.preset, "julia-lab") == 0 && strcmp(sample->workload, "julia") == 0)
-        print_julia_lab(file, r, sample);
-    else if (strcmp(r->run.preset, "blas-vs-cuda") == 0 && strcmp(sample->workload, "gemm") == 0)
-        print_blas_vs_cuda(file, r, sample);
-    else
-        return false;
-    return true;
+        return true;
+    }
+    for (const study_view *const *view = study_views; *view; view++)
+        if (!strcmp(r->run.preset, (*view)->preset) &&
+            !strcmp(sample->workload, (*view)->workload)) {
+            (*view)->print(file, r, sample);
+            return true;
+        }
+    return false;
 }
 
 static void print_tables(FILE *file, const record *r, bool verbose) {
@@ -95,88 +99,18 @@ static void print_tables(FILE *file, const record *r, bool verbose) {
 }
 
 static void print_findings(FILE *file, const record *r) {
-    if (r->findings.count == 0)
+    if (r->findings.count + r->results.count == 0)
         return;
     fputc('\n', file);
     print_heading(file, "Findings");
+    if (r->findings.count == 0)
+        fputs("  Nothing unusual was found about the machine.\n", file);
     LIST_EACH (const finding, f, r->findings) {
-        print_paragraph(file, 2, 4, "%s: %s%s%s %s", severity_names[f->severity], f->device,
-                        f->device[0] ? ": " : "", f->message, f->evidence);
+        print_paragraph(file, 2, 4, "%s %s%s%s: %s %s", severity_names[f->severity], f->id,
+                        f->device[0] ? " on " : "", f->device, f->message, f->evidence);
         if (f->advice[0])
             print_paragraph(file, 4, 4, "%s", f->advice);
     }
-}
-
-/* Without a GPU, the verdict is among the CPU's own variants. */
-static void print_fastest_on_cpu(FILE *file, const record *r, const result *sample) {
-    const result *largest = NULL;
-    LIST_EACH (const result, x, r->results)
-        if (same_series(x, sample) && x == cpu_baseline(r, x) &&
-            (!largest || x->size > largest->size))
-            largest = x;
-    if (largest)
-        print_paragraph(file, 2, 4, "%s %s: the fastest on the CPU is %s, with %s at %s.",
-                        sample->workload, precision_names[sample->precision],
-                        entrant_phrase(r, largest).text,
-                        rate_text(largest->rate, largest->unit).text,
-                        size_text(largest->size_name, "=", largest->size).text);
-}
-
-/* As a card under OpenCL is, once it has been under CUDA. */
-static bool card_is_judged_earlier(const record *r, const verdict *v) {
-    const device_info *device = system_device(&r->system, v->device);
-    for (const verdict *earlier = r->verdicts.items; device && earlier < v; earlier++) {
-        const device_info *other = system_device(&r->system, earlier->device);
-        if (other && other != device && same_hardware(device, other) &&
-            earlier->precision == v->precision && strcmp(earlier->workload, v->workload) == 0)
-            return true;
-    }
-    return false;
-}
-
-static void print_verdicts(FILE *file, const record *r, bool verbose) {
-    enum { MOST_IN_DETAIL = 4 * DATA_KINDS };
-    const bool detailed = verbose || r->verdicts.count <= MOST_IN_DETAIL;
-    bool passed_over = false;
-    bool any = r->verdicts.count > 0;
-    bool jobs = false;
-    LIST_EACH (const result, x, r->results) {
-        jobs = jobs || (!x->probe && x->status == RESULT_OK);
-        any = any || (!x->probe && x->status == RESULT_OK && backend_on_host(x->backend));
-    }
-    if (jobs && !any)
-        fputs("\nThere is no verdict, since the CPU was not measured.\n", file);
-    if (!any)
-        return;
-    fputc('\n', file);
-    print_heading(file, "Verdict");
-    LIST_EACH (const result, x, r->results) {
-        if (x->probe || !first_of_its_kind(r, x, same_series))
-            continue;
-        bool judged = false;
-        LIST_EACH (const verdict, v, r->verdicts) {
-            verdict_set set;
-            if (v->precision != x->precision || !verdict_set_at(r, v, &set) ||
-                !same_subject(set.sample, x))
-                continue;
-            if (!detailed && card_is_judged_earlier(r, v)) {
-                passed_over = true;
-                continue;
-            }
-            print_paragraph(file, 2, 4, "%s%s%s %s: %s%s.", v->workload, x->input[0] ? " of " : "",
-                            x->input, precision_names[v->precision], verdict_headline(r, &set).text,
-                            v->partial && !detailed ? " (partial)" : "");
-            if (detailed)
-                print_paragraph(file, 4, 4, "%s", verdict_details(&set).text);
-            const device_info *device = system_device(&r->system, v->device);
-            judged = judged || !device || device->kind != DEVICE_CPU;
-        }
-        if (!judged)
-            print_fastest_on_cpu(file, r, x);
-    }
-    if (!detailed)
-        print_paragraph(file, 2, 2, "--verbose and the report have the details%s.",
-                        passed_over ? ", and the verdicts under OpenCL" : "");
 }
 
 void print_record(FILE *file, const record *r, bool verbose) {

@@ -56,7 +56,7 @@ static void add_cell(table *t, const result_rows *shapes, be_block block, const 
         [RESULT_WRONG] = "WRONG", [RESULT_FAILED] = "FAIL", [RESULT_SKIPPED] = "-"};
     const result *x = NULL;
     LIST_EACH (const result *const, shape, *shapes)
-        if (width_of(*shape) == block.width && height_of(*shape) == block.height)
+        if (same_block((*shape)->block, block))
             x = *shape;
     if (!x || x->status != RESULT_OK) {
         table_text(t, x ? fates[x->status] : "");
@@ -102,7 +102,7 @@ static void print_occupancy(FILE *file, const result_rows *shapes) {
     table_print(&t, file);
 }
 
-static void print_best(FILE *file, const result_rows *shapes, const result *best) {
+static void print_best(FILE *file, const result *best) {
     char usage[96] = "";
     if (best->registers > 0)
         TEXT_SET(usage, ", %d registers a thread, %s occupancy", best->registers,
@@ -110,6 +110,9 @@ static void print_best(FILE *file, const result_rows *shapes, const result *best
     print_paragraph(file, 2, 4, "Best: %dx%d, %s, %s%s.", width_of(best), height_of(best),
                     seconds_text(best->kernel.median).text, rate_text(best->rate, best->unit).text,
                     usage);
+}
+
+static void print_ties(FILE *file, const result_rows *shapes, const result *best) {
     char ties[1024] = "";
     for (size_t i = shapes->count; i-- > 0;) {
         const result *x = shapes->items[i];
@@ -117,6 +120,18 @@ static void print_best(FILE *file, const result_rows *shapes, const result *best
             TEXT_APPEND(ties, "%s%dx%d", ties[0] ? ", " : "", width_of(x), height_of(x));
     }
     print_paragraph(file, 2, 4, "Ties: %s.", ties[0] ? ties : "none");
+}
+
+static void print_default(FILE *file, const result *usual, const result *best) {
+    if (usual == best)
+        fputs("  That is the default.\n", file);
+    else if (usual && shape_ties(usual, best))
+        print_paragraph(file, 2, 4, "The default, %dx%d, ties with it, and so stays.",
+                        width_of(usual), height_of(usual));
+    else if (usual)
+        print_paragraph(file, 2, 4, "The default, %dx%d, takes %s as long.", width_of(usual),
+                        height_of(usual),
+                        ratio_text(usual->kernel.median / best->kernel.median).text);
 }
 
 /* Every fault, but only one reason for skipping, which is mostly the same limit. */
@@ -144,7 +159,9 @@ void print_tuning(FILE *file, const record *r, const result *sample) {
         if (best) {
             print_grid(file, &shapes, best);
             print_occupancy(file, &shapes);
-            print_best(file, &shapes, best);
+            print_best(file, best);
+            print_default(file, default_shape(r, x), best);
+            print_ties(file, &shapes, best);
         }
         print_reasons(file, &shapes);
         free(shapes.items);

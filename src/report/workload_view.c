@@ -80,12 +80,19 @@ static void print_times(FILE *file, const record *r, const result_rows *rows, vi
     table_print(&t, file);
 }
 
+/* A count stays whole; a real is stored with more digits than anyone reads. */
 static void add_facts(table *t, const be_facts *facts, bool seconds) {
     char line[256] = "";
-    for (int i = 0; i < facts->count; i++)
-        TEXT_APPEND(line, "%s%s %s", i ? ", " : "", facts->items[i].name,
-                    seconds ? seconds_text(strtod(facts->items[i].value, NULL)).text
-                            : facts->items[i].value);
+    for (int i = 0; i < facts->count; i++) {
+        const char *value = facts->items[i].value;
+        char *end = NULL;
+        const double number = strtod(value, &end);
+        TEXT_APPEND(line, "%s%s = ", i ? ", " : "", facts->items[i].name);
+        if (seconds || *end || !strchr(value, '.'))
+            TEXT_APPEND(line, "%s", seconds ? seconds_text(number).text : value);
+        else
+            TEXT_APPEND(line, "%.6g", number);
+    }
     if (line[0])
         table_span(t, "   %s", line);
 }

@@ -15,9 +15,16 @@ void print_workload(FILE *file, const record *r, const result *sample, view_deta
 void print_probe(FILE *file, const record *r, const result *sample, view_detail detail);
 /* Nothing unless some variant ran on several numbers of threads or ranks. */
 void print_scaling(FILE *file, const record *r, const result *sample, view_detail detail);
+
 /* These take the place of print_workload, and explain their own tables. */
 void print_tuning(FILE *file, const record *r, const result *sample);
-void print_julia_lab(FILE *file, const record *r, const result *sample);
-void print_blas_vs_cuda(FILE *file, const record *r, const result *sample);
+
+/* The table that a study has for one of its workloads. */
+typedef struct study_view {
+    const char *preset, *workload;
+    void (*print)(FILE *file, const record *r, const result *sample);
+} study_view;
+
+extern const study_view julia_lab_view, blas_vs_cuda_view;
 
 #endif

@@ -23,12 +23,8 @@ void csv_write_text(FILE *file, const char *text) {
     fputs(quoted ? "\"" : "", file);
 }
 
-/* A number or a word as it is; a list or an object as its items with `between` between them. */
-static void spell(json_t *value, const char *between, char *text, size_t capacity) {
+static void append_plain_value(const json_t *value, char *text, size_t capacity) {
     char digits[32];
-    const char *name = NULL;
-    size_t index = 0;
-    json_t *item = NULL;
     if (json_is_string(value))
         text_append(text, capacity, "%s", json_string_value(value));
     if (json_is_boolean(value))
@@ -39,37 +35,51 @@ static void spell(json_t *value, const char *between, char *text, size_t capacit
         shortest_digits(json_real_value(value), digits);
         text_append(text, capacity, "%s", digits);
     }
-    json_object_foreach (value, name, item) {
-        text_append(text, capacity, "%s%s=", index++ ? between : "", name);
-        spell(item, between, text, capacity);
-    }
+}
+
+/* A list holds numbers, of any count, and an object a few facts; `between` parts their items. */
+static void write_cell(FILE *file, json_t *value, const char *between) {
+    char text[sizeof(be_facts)] = "";
+    const char *name = NULL;
+    size_t index = 0;
+    json_t *item = NULL;
     json_array_foreach (value, index, item) {
-        text_append(text, capacity, "%s", index ? between : "");
-        spell(item, between, text, capacity);
+        fputs(index ? between : "", file);
+        write_cell(file, item, between);
     }
+    json_object_foreach (value, name, item) {
+        TEXT_APPEND(text, "%s%s=", text[0] ? between : "", name);
+        append_plain_value(item, text, sizeof text);
+    }
+    append_plain_value(value, text, sizeof text);
+    if (json_is_number(value))
+        fputs(text, file);
+    else
+        csv_write_text(file, text);
 }
 
 /* The column "kernel_median" is the member `median` of the result's `kernel`. */
 static const struct {
     const char *name, *member;
 } columns[] = {
-    {"workload", NULL},    {"revision", NULL},    {"params", NULL},       {"input", NULL},
-    {"size", NULL},        {"precision", NULL},   {"backend", NULL},      {"device", NULL},
-    {"variant", NULL},     {"threads", NULL},     {"ranks", NULL},        {"block", NULL},
-    {"status", NULL},      {"reason", NULL},      {"error", NULL},        {"rate", NULL},
-    {"unit", NULL},        {"of_ceiling", NULL},  {"ceiling", NULL},      {"noisy", NULL},
-    {"kernel", "median"},  {"kernel", "low"},     {"kernel", "high"},     {"resident", "median"},
-    {"resident", "low"},   {"resident", "high"},  {"total", "median"},    {"total", "low"},
-    {"total", "high"},     {"split", "alloc"},    {"split", "upload"},    {"split", "kernel"},
-    {"split", "download"}, {"split", "overlap"},  {"startup", "context"}, {"startup", "first_use"},
-    {"startup", "setup"},  {"kernel", "samples"}, {"total", "samples"},
+    {"workload", NULL},    {"revision", NULL},    {"params", NULL},        {"input", NULL},
+    {"size", NULL},        {"precision", NULL},   {"backend", NULL},       {"device", NULL},
+    {"variant", NULL},     {"threads", NULL},     {"ranks", NULL},         {"block", NULL},
+    {"status", NULL},      {"reason", NULL},      {"error", NULL},         {"rate", NULL},
+    {"unit", NULL},        {"of_ceiling", NULL},  {"ceiling", NULL},       {"noisy", NULL},
+    {"kernel", "median"},  {"kernel", "low"},     {"kernel", "high"},      {"resident", "median"},
+    {"resident", "low"},   {"resident", "high"},  {"total", "median"},     {"total", "low"},
+    {"total", "high"},     {"split", "alloc"},    {"split", "upload"},     {"split", "kernel"},
+    {"split", "download"}, {"split", "overlap"},  {"startup", "context"},  {"startup", "first_use"},
+    {"startup", "setup"},  {"kernel", "samples"}, {"resident", "samples"}, {"total", "samples"},
 };
 
 static void write_row(FILE *file, const record *r, const result *row) {
     const device_info *device = system_device(&r->system, row->device);
     const char *const about_the_run[] = {r->run.label, r->run.started, r->system.host,
                                          device ? device->name : ""};
-    fprintf(file, "%lld", (long long)r->run.id);
+    if (r->run.id > 0)
+        fprintf(file, "%lld", (long long)r->run.id);
     for (size_t i = 0; i < COUNT_OF(about_the_run); i++) {
         fputc(',', file);
         csv_write_text(file, about_the_run[i]);
@@ -79,13 +89,8 @@ static void write_row(FILE *file, const record *r, const result *row) {
         json_t *value = json_object_get(json, columns[i].name);
         if (columns[i].member)
             value = json_object_get(value, columns[i].member);
-        char text[8192] = "";
-        spell(value, strcmp(columns[i].name, "block") == 0 ? "x" : " ", text, sizeof text);
         fputc(',', file);
-        if (json_is_number(value))
-            fputs(text, file);
-        else
-            csv_write_text(file, text);
+        write_cell(file, value, strcmp(columns[i].name, "block") == 0 ? "x" : " ");
     }
     json_decref(json);
     fputc('\n', file);

@@ -41,6 +41,8 @@ static json_t *member_to_json(const field *f, const char *member) {
     switch (f->type) {
     case FIELD_TEXT:
         return member[0] ? json_text(member) : json_null();
+    case FIELD_DIGITS:
+        return member[0] ? fact_to_json(member) : json_null();
     case FIELD_INT: {
         const int64_t value = get_int(member, f->bytes);
         return f->zero_is_null && value == 0 ? json_null() : json_integer(value);
@@ -145,6 +147,9 @@ static be_status read_member(const field *f, json_t *json, char *member, be_erro
     switch (f->type) {
     case FIELD_TEXT:
         return read_text(json_string_value(json), member, f->bytes, error);
+    case FIELD_DIGITS:
+        text_format(member, f->bytes, "%" JSON_INTEGER_FORMAT, json_integer_value(json));
+        return expect(json_is_integer(json) && json_integer_value(json) >= 0, "a count", error);
     case FIELD_INT:
         return read_int(json, member, f->bytes, error);
     case FIELD_REAL:

@@ -5,9 +5,10 @@
 #include "results/json.h"
 
 typedef enum field_type {
-    FIELD_TEXT, /* char[N]; "" is null */
-    FIELD_INT,  /* int or int64_t */
-    FIELD_REAL, /* double; NaN is null */
+    FIELD_TEXT,   /* char[N]; "" is null */
+    FIELD_DIGITS, /* char[N] that spells a count, which may be 0; "" is null */
+    FIELD_INT,    /* int or int64_t */
+    FIELD_REAL,   /* double; NaN is null */
     FIELD_BOOL,
     FIELD_ENUM,   /* spelled by `names` */
     FIELD_FACTS,  /* be_facts, as an object */

@@ -81,8 +81,8 @@ bool same_problem(const result *a, const result *b) {
 
 bool same_entrant(const result *a, const result *b) {
     return a->backend == b->backend && a->threads == b->threads && a->ranks == b->ranks &&
-           a->block.width == b->block.width && a->block.height == b->block.height &&
-           strcmp(a->variant, b->variant) == 0 && strcmp(a->device, b->device) == 0;
+           same_block(a->block, b->block) && strcmp(a->variant, b->variant) == 0 &&
+           strcmp(a->device, b->device) == 0;
 }
 
 variant_label result_label(const result *r) {

@@ -45,6 +45,7 @@ typedef struct result {
     bool probe, contender;
     double work, flops, traffic;
     int tensor_products;
+    be_block default_block;
     be_facts settings;
 
     /* What came of it */
@@ -166,6 +167,10 @@ bool facts_equal(const be_facts *a, const be_facts *b);
 
 /* False if an option of a built-in workload was not at its default. */
 bool result_has_usual_options(const result *r);
+
+static inline bool same_block(be_block a, be_block b) {
+    return a.width == b.width && a.height == b.height;
+}
 
 /* The same workload, revision, params and precision. */
 bool same_series(const result *a, const result *b);

@@ -59,7 +59,7 @@ static void write_summary(FILE *page, const record *r, bool named) {
                              : "There are none: no job ran on both the CPU and another device.");
 
     markup(page, "<h2>Findings</h2>\n<p>%s</p><div class=\"cards\">\n",
-           r->findings.count ? "" : "Nothing unusual was found.");
+           r->findings.count ? "" : "Nothing unusual was found about the machine.");
     LIST_EACH (const result, x, r->results)
         if (x->status == RESULT_WRONG || x->status == RESULT_FAILED)
             markup(page, "<div class=\"card error\"><h3>%s: %s %s %s, %s</h3><p>%s</p></div>\n",
@@ -67,9 +67,10 @@ static void write_summary(FILE *page, const record *r, bool named) {
                    precision_names[x->precision], size_text(x->size_name, "=", x->size).text,
                    x->reason);
     LIST_EACH (const finding, f, r->findings)
-        markup(page, "<div class=\"card %s\"><h3>%s%s%s</h3><p>%s %s</p><small>%s</small></div>\n",
-               severity_names[f->severity], severity_names[f->severity], f->device[0] ? ": " : "",
-               f->device, f->message, f->evidence, f->advice);
+        markup(page,
+               "<div class=\"card %s\"><h3>%s %s%s%s</h3><p>%s %s</p><small>%s</small></div>\n",
+               severity_names[f->severity], severity_names[f->severity], f->id,
+               f->device[0] ? " on " : "", f->device, f->message, f->evidence, f->advice);
     fputs("</div>\n", page);
 }
 
