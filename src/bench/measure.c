@@ -226,7 +226,8 @@ static be_status trace_one_run(measurement *m, be_error *error) {
     TRY(m->wanted->trace ? job_run_from_host(&m->job, error) : job_launch(&m->job, error));
     TRY(trace_finish(device, error));
     double longest = -1;
-    for (const span *s = device->trace.spans; s < device->trace.spans + device->trace.count; s++)
+    for (const trace_span *s = device->trace.spans; s < device->trace.spans + device->trace.count;
+         s++)
         if (s->kind == SPAN_LAUNCH && s->seconds > longest) {
             longest = s->seconds;
             m->report->registers = s->registers;

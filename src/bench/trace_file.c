@@ -24,7 +24,7 @@ static void write_shape(FILE *file, const unsigned sides[3]) {
     fputc(',', file);
 }
 
-static void write_span(FILE *file, const result *traced, const span *s) {
+static void write_span(FILE *file, const result *traced, const trace_span *s) {
     csv_write_text(file, s->name);
     fprintf(file, ",%.9f,%.9f,", s->start, s->seconds);
     write_shape(file, s->grid);
@@ -43,8 +43,8 @@ static void write_span(FILE *file, const result *traced, const span *s) {
 }
 
 void trace_file_add(trace_file *t, const result *traced, const char *spans, size_t bytes) {
-    for (size_t at = 0; t->open && at < bytes; at += sizeof(span)) {
-        span s;
+    for (size_t at = 0; t->open && at < bytes; at += sizeof(trace_span)) {
+        trace_span s;
         memcpy(&s, spans + at, sizeof s);
         if (s.kind != SPAN_PHASE)
             write_span(t->file.stream, traced, &s);

@@ -123,7 +123,7 @@ static be_status measure(worker *w, const be_workload *workload, block_order wan
     arena_unmap(&view);
     if (status == BE_OK && wanted.trace && !backend_on_host(w->device->backend)) {
         w->trailing = w->device->trace.spans;
-        answer->trailing_bytes = w->device->trace.count * sizeof(span);
+        answer->trailing_bytes = w->device->trace.count * sizeof(trace_span);
     }
     return status;
 }

@@ -17,7 +17,7 @@
 
 static void drop_marks(be_device *device) {
     for (size_t i = 0; i < device->trace.count; i++)
-        for (span *s = &device->trace.spans[i]; s->mark_count > 0;)
+        for (trace_span *s = &device->trace.spans[i]; s->mark_count > 0;)
             device->ops->unmark(device, s->marks[--s->mark_count]);
 }
 
@@ -34,7 +34,7 @@ static be_status resolve_times(be_device *device, be_error *error) {
     if (t->status != BE_OK)
         return BE_FAIL(error, t->status, "%s", t->error.message);
     for (size_t i = 0; i < t->count; i++) {
-        span *s = &t->spans[i];
+        trace_span *s = &t->spans[i];
         TRY(device->ops->elapsed(device, t->spans[0].marks[0], s->marks[0], &s->start, error));
         if (s->mark_count == 2)
             TRY(device->ops->elapsed(device, s->marks[0], s->marks[1], &s->seconds, error));
@@ -54,18 +54,18 @@ void trace_free(be_device *device) {
     free(device->trace.spans);
 }
 
-static void add_mark(be_device *device, span *s, struct CUstream_st *stream) {
+static void add_mark(be_device *device, trace_span *s, struct CUstream_st *stream) {
     trace *t = &device->trace;
     if (t->status == BE_OK)
         t->status = device->ops->mark(device, stream, &s->marks[s->mark_count], &t->error);
     s->mark_count += t->status == BE_OK;
 }
 
-size_t trace_open(be_device *device, const span *described, struct CUstream_st *stream) {
+size_t trace_open(be_device *device, const trace_span *described, struct CUstream_st *stream) {
     trace *t = &device->trace;
     if (t->level < (described->kind == SPAN_PHASE ? TRACE_PHASES : TRACE_ALL))
         return NOT_RECORDED;
-    span *grown = memory_grow(t->spans, &t->capacity, t->count + 1, sizeof *grown);
+    trace_span *grown = memory_grow(t->spans, &t->capacity, t->count + 1, sizeof *grown);
     if (!grown) {
         t->status = BE_FAIL(&t->error, BE_NO_MEMORY, "out of memory for the trace");
         return NOT_RECORDED;
@@ -80,7 +80,7 @@ static size_t open_named(be_device *device, span_kind kind, const char *name, si
                          struct CUstream_st *stream) {
     if (device->trace.level == TRACE_OFF)
         return NOT_RECORDED;
-    span described = {.kind = kind, .bytes = bytes};
+    trace_span described = {.kind = kind, .bytes = bytes};
     TEXT_SET(described.name, "%s", name);
     return trace_open(device, &described, stream);
 }

@@ -14,7 +14,7 @@ typedef union marker {
 
 typedef enum span_kind { SPAN_PHASE, SPAN_LAUNCH, SPAN_COPY } span_kind;
 
-typedef struct span {
+typedef struct trace_span {
     span_kind kind;
     char name[48];
     double start, seconds; /* set by trace_finish; the first span starts at 0 */
@@ -24,13 +24,13 @@ typedef struct span {
     size_t bytes;
     marker marks[2];
     int mark_count;
-} span;
+} trace_span;
 
 typedef enum trace_level { TRACE_OFF, TRACE_PHASES, TRACE_ALL } trace_level;
 
 typedef struct trace {
     trace_level level;
-    span *spans; /* in the order in which they opened */
+    trace_span *spans; /* in the order in which they opened */
     size_t count, capacity;
     size_t phase; /* the open span of the variant's current phase */
     bool in_phase;
@@ -46,7 +46,7 @@ void trace_free(be_device *device);
 
 /* Each `open` returns what to give to trace_close, also when it records nothing. `stream` is the
  * CUDA stream that the work is on, or NULL for the device's own. */
-size_t trace_open(be_device *device, const span *described, struct CUstream_st *stream);
+size_t trace_open(be_device *device, const trace_span *described, struct CUstream_st *stream);
 size_t trace_open_copy(be_device *device, const char *name, size_t bytes,
                        struct CUstream_st *stream);
 /* For a call into a library, whose launches cannot be seen. */

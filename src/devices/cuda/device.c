@@ -108,9 +108,9 @@ size_t cuda_trace_launch(be_device *device, const char *name, const void *kernel
                          const cudaLaunchConfig_t *config) {
     const dim3 grid = config->gridDim;
     const dim3 block = config->blockDim;
-    span launch = {.kind = SPAN_LAUNCH,
-                   .grid = {grid.x, grid.y, grid.z},
-                   .block = {block.x, block.y, block.z}};
+    trace_span launch = {.kind = SPAN_LAUNCH,
+                         .grid = {grid.x, grid.y, grid.z},
+                         .block = {block.x, block.y, block.z}};
     if (device->trace.level == TRACE_ALL) {
         TEXT_SET(launch.name, "%s", name);
         struct cudaFuncAttributes attributes;

@@ -143,7 +143,7 @@ be_status opencl_launch(be_device *device, const be_launch *launch, be_error *er
                              (size_t)MAX(launch->group.height, 1)};
     const size_t items[2] = {ROUND_UP(MAX(launch->items[0], 1), group[0]),
                              ROUND_UP(MAX(launch->items[1], 1), group[1])};
-    span described = {
+    trace_span described = {
         .kind = SPAN_LAUNCH,
         .grid = {(unsigned)(items[0] / group[0]), (unsigned)(items[1] / group[1]), 1},
         .block = {(unsigned)group[0], (unsigned)group[1], 1},
