@@ -25,7 +25,7 @@ static void fill_randomly(void) {
 /* Gives the instruction that the variant says it uses. */
 static be_fact multiply(const be_variant *variant) {
     be_device *device = test_device(BE_CUDA);
-    if (gemm_cuda_capability(device) < 75)
+    if (cuda_capability(device) < 75)
         SKIP("no tensor cores");
     gemm_shape shape = {M, N, K, false};
     be_problem problem = {.precision = BE_F32};

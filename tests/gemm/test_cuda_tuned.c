@@ -138,7 +138,7 @@ static void try_kernels(const gemm_kernel *kernels, be_precision precision) {
 
 static void each_kernel_is_exact(void **state) {
     (void)state;
-    const int capability = gemm_cuda_capability(test_device(BE_CUDA));
+    const int capability = cuda_capability(test_device(BE_CUDA));
     try_kernels(gemm_fma_f32_kernels, BE_F32);
     try_kernels(gemm_fma_f64_kernels, BE_F64);
     try_kernels(gemm_thin_kernels[BE_F32], BE_F32);

@@ -39,7 +39,13 @@ static be_status start(cublas_library *library, cudaStream_t stream, be_error *e
     module *loaded = NULL;
     TRY(gpu_library_load("cublas", &loaded, error));
     TRY(module_bind(loaded, bindings, COUNT_OF(bindings), library, error));
-    TRY(cublas_check(library, library->cublasCreate_v2(&library->handle), "cublasCreate", error));
+    const int code = library->cublasCreate_v2(&library->handle);
+    if (code != 0) {
+        library->handle = NULL;
+        return BE_FAIL(error, BE_UNAVAILABLE,
+                       "cuBLAS does not start (%s): the card may be short of memory, or too old",
+                       library->cublasGetStatusString(code));
+    }
     TRY(cublas_check(library, library->cublasGetVersion_v2(library->handle, &library->version),
                      "cublasGetVersion", error));
     TRY(cublas_check(library, library->cublasSetStream_v2(library->handle, stream),

@@ -12,9 +12,13 @@ C_BEGIN
 be_status cuda_check(cudaError_t code, const char *call, be_error *error);
 #define CUDA_TRY(call) TRY(cuda_check(call, #call, error))
 
-/* The compute capability to choose kernels by, as 90 for 9.0. BREAKEVEN_CUDA_CAPABILITY lowers
- * it, so that the kernels for older cards can be tested on a newer one. */
+/* The compute capability to choose kernels by, as 90 for 9.0: that of the build's code, which may
+ * be older than the card. BREAKEVEN_CUDA_CAPABILITY lowers it, so that the kernels for older cards
+ * can be tested on a newer one. */
 int cuda_capability(const be_device *device);
+
+/* BE_UNAVAILABLE says whether the card or the build is too old. */
+be_status cuda_require_capability(const be_device *device, int least, be_error *error);
 
 /* Copies between ordinary host memory and the device, ordered on any stream. The upload returns
  * once the source may be changed, the download once the bytes are there. */

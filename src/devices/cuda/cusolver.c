@@ -9,7 +9,12 @@ typedef struct cusolverDnContext *handle;
 typedef struct cusolverDnParams *options;
 
 /* Of cusolverStatus_t. */
-typedef enum solver_code { SUCCESS = 0, NOT_INITIALIZED = 1, ALLOC_FAILED = 2 } solver_code;
+typedef enum solver_code {
+    SUCCESS = 0,
+    ALLOC_FAILED = 2,
+    ARCH_MISMATCH = 4,
+    NOT_SUPPORTED = 9
+} solver_code;
 
 struct cusolver {
     solver_code (*cusolverGetProperty)(libraryPropertyType type, int *value);
@@ -35,7 +40,8 @@ static be_status check(solver_code code, const char *doing, be_error *error) {
         return BE_OK;
     if (code == ALLOC_FAILED)
         return BE_FAIL(error, BE_NO_MEMORY, "cuSOLVER ran out of memory while %s", doing);
-    return BE_FAIL(error, code == NOT_INITIALIZED ? BE_UNAVAILABLE : BE_FAILED,
+    return BE_FAIL(error,
+                   code == ARCH_MISMATCH || code == NOT_SUPPORTED ? BE_UNAVAILABLE : BE_FAILED,
                    "cuSOLVER gave status %d while %s", (int)code, doing);
 }
 
@@ -62,7 +68,14 @@ static be_status start(cusolver *library, cudaStream_t stream, be_error *error) 
     module *loaded = NULL;
     TRY(gpu_library_load("cusolver", &loaded, error));
     TRY(module_bind(loaded, bindings, COUNT_OF(bindings), library, error));
-    TRY(check(library->cusolverDnCreate(&library->handle), "starting", error));
+    const solver_code code = library->cusolverDnCreate(&library->handle);
+    if (code != SUCCESS) {
+        library->handle = NULL;
+        return BE_FAIL(
+            error, BE_UNAVAILABLE,
+            "cuSOLVER does not start (status %d): the card may be short of memory, or too old",
+            (int)code);
+    }
     TRY(check(library->cusolverDnSetStream(library->handle, stream), "starting", error));
     return check(library->cusolverDnCreateParams(&library->options), "starting", error);
 }

@@ -53,7 +53,8 @@ be_status cuda_describe(int index, device_info *info, be_error *error) {
         .max_block_threads = properties.maxThreadsPerBlock,
         .max_block_width = properties.maxThreadsDim[0],
         .max_block_height = properties.maxThreadsDim[1],
-        .shared_bytes = (int64_t)properties.sharedMemPerBlockOptin,
+        .shared_bytes =
+            (int64_t)MAX(properties.sharedMemPerBlockOptin, properties.sharedMemPerBlock),
         .capability = 10 * properties.major + properties.minor,
         .watchdog = watchdog != 0,
         .shares_host_memory = properties.integrated != 0,
@@ -70,11 +71,4 @@ be_status cuda_describe(int index, device_info *info, be_error *error) {
     write_uuid(info, &properties.uuid);
     nvidia_describe_lanes(info->capability, info);
     return BE_OK;
-}
-
-int cuda_capability(const be_device *device) {
-    const char *limit = getenv("BREAKEVEN_CUDA_CAPABILITY");
-    const long lowered = limit ? strtol(limit, NULL, 10) : 0;
-    return lowered > 0 && lowered < device->info.capability ? (int)lowered
-                                                            : device->info.capability;
 }

@@ -1,21 +1,43 @@
 /* A CUDA GPU as a device: its primary context and one stream. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/text.h"
 #include "devices/backends.h"
 #include "devices/cuda/state.h"
 
+/* The codes that are no fault of a kernel, and those whose own text does not say what to do. */
+static const char REBUILD[] = "; build afresh with CUDAARCHS set to this card's compute capability";
+static const struct {
+    cudaError_t code;
+    be_status status;
+    const char *advice;
+} known_codes[] = {
+    {cudaErrorMemoryAllocation, BE_NO_MEMORY, ""},
+    {cudaErrorLaunchOutOfResources, BE_UNAVAILABLE, ""},
+    {cudaErrorCooperativeLaunchTooLarge, BE_UNAVAILABLE, ""},
+    {cudaErrorNoKernelImageForDevice, BE_UNAVAILABLE, REBUILD},
+    {cudaErrorUnsupportedPtxVersion, BE_UNAVAILABLE, REBUILD},
+    {cudaErrorJitCompilerNotFound, BE_UNAVAILABLE, REBUILD},
+    {cudaErrorJitCompilationDisabled, BE_UNAVAILABLE, REBUILD},
+    {cudaErrorCallRequiresNewerDriver, BE_UNAVAILABLE, ""},
+    {cudaErrorDevicesUnavailable, BE_UNAVAILABLE, "; another process may have it to itself"},
+    {cudaErrorLaunchTimeout, BE_FAILED, "; the display's watchdog ends kernels that take seconds"},
+};
+
 be_status cuda_check(cudaError_t code, const char *call, be_error *error) {
     if (code == cudaSuccess)
         return BE_OK;
     cudaGetLastError(); /* or the next launch would report it again */
-    const be_status status =
-        code == cudaErrorMemoryAllocation ? BE_NO_MEMORY
-        : code == cudaErrorNoKernelImageForDevice || code == cudaErrorLaunchOutOfResources
-            ? BE_UNAVAILABLE
-            : BE_FAILED;
-    return BE_FAIL(error, status, "CUDA: %s, in %s", cudaGetErrorString(code), call);
+    be_set_message(error, "CUDA: %s, in %.*s", cudaGetErrorString(code), (int)strcspn(call, "("),
+                   call);
+    for (size_t i = 0; i < COUNT_OF(known_codes); i++)
+        if (known_codes[i].code == code) {
+            TEXT_APPEND(error->message, "%s", known_codes[i].advice);
+            return known_codes[i].status;
+        }
+    return BE_FAILED;
 }
 
 static be_status select_device(be_device *device, be_error *error) {
@@ -30,6 +52,7 @@ static be_status open_device(be_device *device, const device_address *address, b
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
     TRY(select_device(device, error));
     CUDA_TRY(cudaStreamCreateWithFlags(&device->stream, cudaStreamNonBlocking));
+    device->cuda->code_capability = cuda_code_capability();
     return BE_OK;
 }
 

@@ -5,9 +5,12 @@
 #include "devices/cuda/cuda.h"
 #include "devices/link.h"
 
+C_BEGIN
+
 enum { SPARE_EVENTS = 16 };
 
 struct cuda_state {
+    int code_capability;
     /* Creating an event between a launch and its end would be timed with a short kernel. */
     cudaEvent_t spare_events[SPARE_EVENTS];
     int spare_count;
@@ -17,8 +20,12 @@ struct cuda_state {
 
 be_status cuda_count(int *count, be_error *error);
 be_status cuda_describe(int index, device_info *info, be_error *error);
+/* What the code that the current device loads was written for; 0 if it can load none. */
+int cuda_code_capability(void);
 
 extern const device_link cuda_link;
 void cuda_close_link(struct cuda_state *state);
+
+C_END
 
 #endif

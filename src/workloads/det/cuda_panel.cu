@@ -26,21 +26,10 @@ static __global__ void __launch_bounds__(most_panel_threads, 1)
     factorise_panel<real, whole_grid<real>>(call, first, width, mailbox);
 }
 
-/* The capability that a kernel's code was written for, which may be below the device's. */
-template <typename kernel_type>
-static be_status usable_capability(const be_device *device, kernel_type kernel, int *capability,
-                                   be_error *error) {
-    cudaFuncAttributes attributes;
-    CUDA_TRY(cudaFuncGetAttributes(&attributes, kernel));
-    *capability = MIN(cuda_capability(device), attributes.ptxVersion);
-    return BE_OK;
-}
-
 template <typename real>
 static be_status find_limits(const be_device *device, det_panel_limits *limits, be_error *error) {
-    int capability = 0;
+    const int capability = cuda_capability(device);
     int cooperative = 0;
-    TRY(usable_capability(device, det_panel_cluster<real>, &capability, error));
     CUDA_TRY(cudaDeviceGetAttribute(&cooperative, cudaDevAttrCooperativeLaunch, device->index));
     *limits = {.grid_blocks = cooperative && capability >= 60 ? device->info.units : 0};
     limits->mailbox_bytes = whole_grid<real>::mailbox_bytes(device->info.units);

@@ -46,16 +46,6 @@ static be_status add_parts(be_device *device, cudaStream_t stream, const gemm_ti
                        single ? gemm_add_parts<float> : gemm_add_parts<double>, tiling);
 }
 
-int gemm_cuda_capability(const be_device *device) {
-    constexpr int architectures[] = {__CUDA_ARCH_LIST__};
-    int built = 0;
-    for (const int architecture : architectures)
-        if (architecture <= 10 * device->info.capability)
-            built = MAX(built, architecture / 10);
-    const int wanted = cuda_capability(device);
-    return MIN(wanted, built);
-}
-
 struct kernel_family {
     const char *instruction;
     const gemm_kernel *kernels;
@@ -64,7 +54,7 @@ struct kernel_family {
 static kernel_family family_of(const be_device *device, be_precision precision) {
     if (precision == BE_F32)
         return {"fma", gemm_fma_f32_kernels};
-    const int capability = gemm_cuda_capability(device);
+    const int capability = cuda_capability(device);
     if (capability == 90 && device->info.capability == 90)
         return {"mma.m16n8k8", gemm_hopper_f64_kernels};
     if (capability >= 80)

@@ -142,7 +142,7 @@ static __global__ void __launch_bounds__(slice_ring::THREADS, 1)
 bool split_has_wgmma(const be_device *device) {
     constexpr int LEAST_REGISTERS = 128;
     cudaFuncAttributes attributes;
-    return gemm_cuda_capability(device) == 90 &&
+    return cuda_capability(device) == 90 &&
            cudaFuncGetAttributes(&attributes, split_wgmma) == cudaSuccess &&
            attributes.numRegs >= LEAST_REGISTERS;
 }

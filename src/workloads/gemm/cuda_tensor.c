@@ -54,8 +54,7 @@ static be_status allocate_product(be_job *job, split_product *product, be_error 
 }
 
 static be_status prepare(be_job *job, be_error *error) {
-    if (gemm_cuda_capability(job->device) < 75)
-        return BE_FAIL(error, BE_UNAVAILABLE, "it needs compute capability 7.5 or later");
+    TRY(cuda_require_capability(job->device, 75, error));
     TRY(job_new_state(job, sizeof(tensor_state), error));
     tensor_state *state = job->state;
     state->splits = worth_splitting(job->problem->shape, job->device->info.units);

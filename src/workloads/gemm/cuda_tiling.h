@@ -62,9 +62,6 @@ bool gemm_tile(const gemm_kernel *kernel, const device_info *info, const gemm_ca
 const gemm_kernel *gemm_plan(const gemm_kernel *kernels, const device_info *info,
                              const gemm_call *call, gemm_extras extras, gemm_tiling *tiling);
 
-/* cuda_capability, or less if this build has no machine code that new. */
-int gemm_cuda_capability(const be_device *device);
-
 /* gemm_cuda, with more choices. */
 be_status gemm_cuda_with(be_device *device, cudaStream_t stream, const gemm_call *call,
                          gemm_extras extras, be_error *error);

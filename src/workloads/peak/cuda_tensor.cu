@@ -165,10 +165,11 @@ static be_status prepare(be_job *job, be_error *error) {
     const int capability = cuda_capability(job->device);
     const bool f32 = job->problem->precision == BE_F32;
     /* Cards with few f64 lanes take the f64 instruction, and run it on those lanes. */
-    const bool f64_cores = capability >= 80 && 2 * info.fma_lanes_f64 >= MAX(info.fma_lanes_f32, 1);
-    if (f32 ? capability < 70 : !f64_cores)
+    const bool f64_cores = 2 * info.fma_lanes_f64 >= MAX(info.fma_lanes_f32, 1);
+    if (f32 ? info.capability < 70 : info.capability < 80 || !f64_cores)
         return BE_FAIL(error, BE_UNAVAILABLE, "%s has no tensor cores for %s", info.id,
                        f32 ? "f16" : "f64");
+    TRY(cuda_require_capability(job->device, f32 ? 70 : 80, error));
     be_add_fact(&job->settings, "factors", "%s", f32 ? "f16" : "f64");
     const int rounds = (f32 ? 16384 : 4096) * (capability == 90 ? 2 : 1);
     return peak_prepare_tensor(job, int64_t{info.units} * block_warps, rounds, error);
