@@ -149,3 +149,18 @@ be_status device_check_block(const device_info *info, be_block block, be_error *
                    info->id, block.width, block.height, info->max_block_threads,
                    info->max_block_width, info->max_block_height);
 }
+
+be_block device_fit_block(const device_info *info, be_block block) {
+    be_error too_large;
+    while (block.width * block.height > 1 && device_check_block(info, block, &too_large) != BE_OK)
+        if (block.height > info->max_block_height ||
+            (block.height >= block.width && block.width <= info->max_block_width))
+            block.height /= 2;
+        else
+            block.width /= 2;
+    return block;
+}
+
+int device_fit_width(const device_info *info, int width) {
+    return device_fit_block(info, (be_block){width, 1}).width;
+}

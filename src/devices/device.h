@@ -110,6 +110,9 @@ void *device_attached(const be_device *device, const void *key);
 
 /* BE_BAD_INPUT, with the device's limit, for a launch shape that it cannot run. */
 be_status device_check_block(const device_info *info, be_block block, be_error *error);
+/* Both halve a launch shape until the device can run it. */
+be_block device_fit_block(const device_info *info, be_block block);
+int device_fit_width(const device_info *info, int width);
 
 C_END
 

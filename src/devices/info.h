@@ -24,7 +24,7 @@ typedef struct device_info {
     int max_block_threads, max_block_width, max_block_height;
     int64_t shared_bytes; /* the most that one block can have */
     int capability;       /* CUDA: 90 for 9.0 */
-    bool watchdog;        /* long kernels are killed to keep a display alive */
+    bool watchdog;        /* long kernels may be ended to keep a display alive */
     bool shares_host_memory;
     char numa_node[8];                /* the node that its slot belongs to, such as "0" */
     int fma_lanes_f32, fma_lanes_f64; /* FMA results a cycle on one unit */

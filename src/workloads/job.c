@@ -56,18 +56,6 @@ void job_free_state(be_job *job) {
     free(job->state);
 }
 
-/* Halves a default shape until a device with small groups can run it. */
-static be_block fit_block(const device_info *info, be_block block) {
-    be_error too_large;
-    while (block.width * block.height > 1 && device_check_block(info, block, &too_large) != BE_OK)
-        if (block.height > info->max_block_height ||
-            (block.height >= block.width && block.width <= info->max_block_width))
-            block.height /= 2;
-        else
-            block.width /= 2;
-    return block;
-}
-
 be_status job_open(be_job *job, be_device *device, const be_variant *variant,
                    const be_problem *problem, be_block block, be_error *error) {
     static const be_services services = {job_allocate, job_opencl_kernel, job_opencl_launch,
@@ -79,7 +67,7 @@ be_status job_open(be_job *job, be_device *device, const be_variant *variant,
                     .stream = device->stream,
                     .queue = device->queue};
     if (variant->block.width > 0) {
-        job->block = block.width > 0 ? block : fit_block(&device->info, variant->block);
+        job->block = block.width > 0 ? block : device_fit_block(&device->info, variant->block);
         TRY(device_check_block(&device->info, job->block, error));
     }
     TRY(device_select(device, error));

@@ -14,10 +14,5 @@ int probe_vector_bytes(const be_job *job, int otherwise) {
 }
 
 int probe_group_width(const be_job *job) {
-    be_error too_large;
-    int width = 256;
-    while (width > 1 &&
-           device_check_block(&job->device->info, (be_block){width, 1}, &too_large) != BE_OK)
-        width /= 2;
-    return width;
+    return device_fit_width(&job->device->info, 256);
 }

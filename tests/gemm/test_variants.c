@@ -19,6 +19,15 @@ static void passes_its_check(const variant_case *tested) {
     }
 }
 
+static void works_in_bands(const variant_case *tested) {
+    if (tested->precision == BE_F64)
+        skip_slow_compilation(tested);
+    const bool on_gpu = tested->device->info.kind == DEVICE_GPU;
+    const be_request request =
+        workload_request(&gemm_workload, tested->precision, on_gpu ? 1700 : 140);
+    variant_require_bands(tested, &request);
+}
+
 static be_file small_integers(int64_t rows, int64_t columns, uint64_t seed, double **values) {
     *values = malloc((size_t)(rows * columns) * sizeof **values);
     REQUIRE(*values, "out of memory");
@@ -60,6 +69,7 @@ static void any_shape(const variant_case *tested) {
 }
 
 int main(void) {
-    const variant_test tests[] = {{"check", passes_its_check}, {"shapes", any_shape}};
+    const variant_test tests[] = {
+        {"check", passes_its_check}, {"shapes", any_shape}, {"bands", works_in_bands}};
     return run_on_variants(&gemm_workload, tests, COUNT_OF(tests));
 }

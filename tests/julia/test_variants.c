@@ -85,6 +85,15 @@ static void any_filling(const variant_case *tested) {
     require_definition(tested, (julia_shape){401, 331, 100, -0.8, 0.156, WHOLE});
 }
 
+/* Rows so long that a band of one has a second pass. */
+static void two_passes_in_bands(const variant_case *tested) {
+    const device_info actual = tested->device->info;
+    tested->device->info.watchdog = true;
+    tested->device->info.clock_hz = 1;
+    require_definition(tested, (julia_shape){100001, 3, 520, -0.8, 0.156, -9, 9, -0.3, 0.6});
+    tested->device->info = actual;
+}
+
 /* Images large enough for the second pass. In the close-up, the list overflows. A CPU device
  * passes for a GPU, so that these kernels are tested everywhere. */
 static void two_passes(const variant_case *tested) {
@@ -96,6 +105,7 @@ static void two_passes(const variant_case *tested) {
     request.options[JULIA_C] = "-0.8+0.156i";
     request.options[JULIA_WINDOW] = "-0.3,0.3,-0.2,0.2";
     variant_require_right(tested, &request);
+    two_passes_in_bands(tested);
     any_constant(tested);
     any_limit(tested);
     escape_that_is_not_final(tested);
@@ -105,6 +115,7 @@ static void two_passes(const variant_case *tested) {
 static void passes_its_check(const variant_case *tested) {
     const be_request request = workload_request(&julia_workload, tested->precision, 37);
     variant_require_right(tested, &request);
+    variant_require_bands(tested, &request);
     if (!backend_on_host(tested->variant->backend) && tested->variant->flags & BE_CONTENDER)
         two_passes(tested);
 }

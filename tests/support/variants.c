@@ -102,6 +102,29 @@ void variant_require_right(const variant_case *tested, const be_request *request
     problem_free(&problem);
 }
 
+static size_t count_launches(const variant_case *tested, const be_request *request) {
+    trace_start(tested->device, TRACE_ALL);
+    variant_require_right(tested, request);
+    assert_ok(trace_finish(tested->device, &error));
+    size_t count = 0;
+    for (size_t i = 0; i < tested->device->trace.count; i++)
+        count += tested->device->trace.spans[i].kind == SPAN_LAUNCH;
+    return count;
+}
+
+void variant_require_bands(const variant_case *tested, const be_request *request) {
+    if (backend_on_host(tested->variant->backend))
+        return;
+    device_info *info = &tested->device->info;
+    const device_info actual = *info;
+    const size_t whole = count_launches(tested, request);
+    info->watchdog = true;
+    info->clock_hz = 1;
+    const size_t in_bands = count_launches(tested, request);
+    *info = actual;
+    assert_true(in_bands > whole);
+}
+
 typedef struct planned_test {
     char name[128];
     variant_case tested;

@@ -34,6 +34,10 @@ void variant_compute(const variant_case *tested, const be_problem *problem);
 /* Computes the request's problem, from the host and resident, and requires the check to pass. */
 void variant_require_right(const variant_case *tested, const be_request *request);
 
+/* The same on a GPU so slow that its watchdog calls for the least bands, which must take more
+ * launches. Does nothing on the host. */
+void variant_require_bands(const variant_case *tested, const be_request *request);
+
 /* Runs each test on each variant and precision, and on the CPU with each instruction set, as
  * tests named like "shapes cuda/tuned f32". TEST_FILTER is a pattern such as "*cuda*". Returns
  * the exit status. */

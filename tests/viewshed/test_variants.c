@@ -238,6 +238,8 @@ static void fractal_mountains(const variant_case *tested) {
             workload_request(&viewshed_workload, tested->precision, sizes[i]);
         variant_require_right(tested, &request);
     }
+    const be_request request = workload_request(&viewshed_workload, tested->precision, 45);
+    variant_require_bands(tested, &request);
 }
 
 int main(void) {

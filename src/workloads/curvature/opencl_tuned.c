@@ -51,7 +51,7 @@ static be_status run(be_job *job, be_error *error) {
                                     ARGUMENT(job->arrays[CURVATURE_DEFECTS]),
                                     ARGUMENT(job->arrays[CURVATURE_AREAS])};
     const size_t moved = tables->places ? count : 0;
-    const int team = state->width > 1 ? 1 : MIN(job->device->info.max_block_width, HUB_THREADS);
+    const int team = state->width > 1 ? 1 : device_fit_width(&job->device->info, HUB_THREADS);
     const size_t hub_items = (size_t)team * tables->hub_count;
     struct _cl_kernel *const *kernels = state->kernels;
     const be_launch launches[KERNEL_COUNT] = {

@@ -6,10 +6,8 @@
 /* The size of the one group that looks for a pivot: a power of two, `most` or less. A CPU runs a
  * group's items one after another, so there a single item, which walks along memory, is best. */
 static inline int det_opencl_group(const device_info *info, int most) {
-    be_error too_large;
-    int items = info->kind == DEVICE_CPU ? 1 : most;
-    while (items > 1 && (device_check_block(info, (be_block){items, 1}, &too_large) != BE_OK ||
-                         items * (int64_t)(2 * sizeof(double)) > info->shared_bytes))
+    int items = device_fit_width(info, info->kind == DEVICE_CPU ? 1 : most);
+    while (items > 1 && items * (int64_t)(2 * sizeof(double)) > info->shared_bytes)
         items /= 2;
     return items;
 }

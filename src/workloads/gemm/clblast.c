@@ -2,10 +2,19 @@
 #include <pthread.h>
 
 #include "devices/libraries.h"
+#include "workloads/gemm/bands.h"
 #include "workloads/gemm/variants.h"
 
-/* From the C interface of CLBlast. Its other codes are OpenCL's. */
-enum { ROW_MAJOR = 101, NOT_TRANSPOSED = 111, ALLOCATION_FAILURE = -4 };
+/* From the C interface of CLBlast. */
+enum { ROW_MAJOR = 101, NOT_TRANSPOSED = 111 };
+enum {
+    ALLOCATION_FAILURE = -4,
+    OUT_OF_HOST_MEMORY = -6,
+    INVALID_BUFFER_SIZE = -61,
+    TOO_MANY_ITEMS = -54,
+    TOO_MANY_ITEMS_ON_A_SIDE = -55,
+    TOO_MUCH_LOCAL_MEMORY = -2046
+};
 
 #define GEMM_FUNCTION(name, real)                                                                  \
     int (*(name))(int layout, int a_transpose, int b_transpose, size_t m, size_t n, size_t k,      \
@@ -34,18 +43,33 @@ static void load(void) {
             module_bind(library, bindings, COUNT_OF(bindings), &clblast.api, &clblast.error);
 }
 
-static be_status multiply(be_job *job, const gemm_call *call, be_error *error) {
-    const size_t m = (size_t)call->m, n = (size_t)call->n, k = (size_t)call->k;
-    const int code = call->precision == BE_F32
-                         ? clblast.api.CLBlastSgemm(ROW_MAJOR, NOT_TRANSPOSED, NOT_TRANSPOSED, m, n,
-                                                    k, 1, call->a, 0, k, call->b, 0, n, 0, call->c,
-                                                    0, n, &job->queue, NULL)
-                         : clblast.api.CLBlastDgemm(ROW_MAJOR, NOT_TRANSPOSED, NOT_TRANSPOSED, m, n,
-                                                    k, 1, call->a, 0, k, call->b, 0, n, 0, call->c,
-                                                    0, n, &job->queue, NULL);
-    if (code == ALLOCATION_FAILURE)
+static be_status check(const be_job *job, int code, be_error *error) {
+    if (code == ALLOCATION_FAILURE || code == OUT_OF_HOST_MEMORY || code == INVALID_BUFFER_SIZE)
         return BE_FAIL(error, BE_NO_MEMORY, "CLBlast is out of memory");
+    if (code == TOO_MANY_ITEMS || code == TOO_MANY_ITEMS_ON_A_SIDE || code == TOO_MUCH_LOCAL_MEMORY)
+        return BE_FAIL(error, BE_UNAVAILABLE, "CLBlast's work-groups are too large for %s",
+                       job->device->info.id);
     return code == 0 ? BE_OK : BE_FAIL(error, BE_FAILED, "CLBlast fails with code %d", code);
+}
+
+static be_status multiply(be_job *job, const gemm_call *call, be_error *error) {
+    const size_t band = (size_t)gemm_band(job->device, call, GEMM_NEAR_PEAK);
+    const size_t n = (size_t)call->n, k = (size_t)call->k;
+    for (size_t top = 0; top < (size_t)call->m; top += band) {
+        const size_t m = MIN(band, (size_t)call->m - top);
+        const size_t open = trace_open_call(job->device, "clblast_gemm");
+        const int code =
+            call->precision == BE_F32
+                ? clblast.api.CLBlastSgemm(ROW_MAJOR, NOT_TRANSPOSED, NOT_TRANSPOSED, m, n, k, 1,
+                                           call->a, top * k, k, call->b, 0, n, 0, call->c, top * n,
+                                           n, &job->queue, NULL)
+                : clblast.api.CLBlastDgemm(ROW_MAJOR, NOT_TRANSPOSED, NOT_TRANSPOSED, m, n, k, 1,
+                                           call->a, top * k, k, call->b, 0, n, 0, call->c, top * n,
+                                           n, &job->queue, NULL);
+        trace_close(job->device, open, NULL);
+        TRY(check(job, code, error));
+    }
+    return BE_OK;
 }
 
 /* CLBlast compiles its kernels in its first call, so a product of one element is made here,
@@ -72,10 +96,7 @@ static be_status prepare(be_job *job, be_error *error) {
 
 static be_status run(be_job *job, be_error *error) {
     const gemm_call call = gemm_call_of(job);
-    const size_t open = trace_open_call(job->device, "clblast_gemm");
-    const be_status status = multiply(job, &call, error);
-    trace_close(job->device, open, NULL);
-    return status;
+    return multiply(job, &call, error);
 }
 
 const be_variant gemm_opencl_clblast = {

@@ -1,5 +1,6 @@
 /* NVIDIA's library as the peer: with our copies, and with the plain ones that most programs use. */
 #include "devices/cuda/cublas.h"
+#include "workloads/gemm/bands.h"
 #include "workloads/gemm/variants.h"
 
 static be_status prepare(be_job *job, be_error *error) {
@@ -10,22 +11,27 @@ static be_status prepare(be_job *job, be_error *error) {
 }
 
 /* Read column by column, our matrices are their transposes, and C' = B' A'. */
-static be_status run(be_job *job, be_error *error) {
+static be_status multiply(be_job *job, const gemm_call *call, be_error *error) {
     enum { AS_IS = 0 };
     const cublas_library *library = NULL;
     TRY(cublas_open(job->device, &library, error));
-    const gemm_call call = gemm_call_of(job);
-    const char *name = call.precision == BE_F32 ? "cublasSgemm" : "cublasDgemm";
+    const char *name = call->precision == BE_F32 ? "cublasSgemm" : "cublasDgemm";
     const size_t open = trace_open_call(job->device, name);
-    const int code = call.precision == BE_F32
-                         ? library->cublasSgemm_v2_64(library->handle, AS_IS, AS_IS, call.n, call.m,
-                                                      call.k, &(float){1}, call.b, call.ldb, call.a,
-                                                      call.lda, &(float){0}, call.c, call.ldc)
-                         : library->cublasDgemm_v2_64(
-                               library->handle, AS_IS, AS_IS, call.n, call.m, call.k, &(double){1},
-                               call.b, call.ldb, call.a, call.lda, &(double){0}, call.c, call.ldc);
+    const int code =
+        call->precision == BE_F32
+            ? library->cublasSgemm_v2_64(library->handle, AS_IS, AS_IS, call->n, call->m, call->k,
+                                         &(float){1}, call->b, call->ldb, call->a, call->lda,
+                                         &(float){0}, call->c, call->ldc)
+            : library->cublasDgemm_v2_64(library->handle, AS_IS, AS_IS, call->n, call->m, call->k,
+                                         &(double){1}, call->b, call->ldb, call->a, call->lda,
+                                         &(double){0}, call->c, call->ldc);
     trace_close(job->device, open, NULL);
     return cublas_check(library, code, name, error);
+}
+
+static be_status run(be_job *job, be_error *error) {
+    const gemm_call call = gemm_call_of(job);
+    return gemm_in_bands(job, &call, GEMM_NEAR_PEAK, multiply, error);
 }
 
 /* cudaMemcpy works on the default stream, which does not wait for ours, nor ours for it. */

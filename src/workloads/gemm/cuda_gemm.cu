@@ -2,6 +2,7 @@
 #include <cinttypes>
 
 #include "devices/cuda/launch.cuh"
+#include "workloads/gemm/bands.h"
 #include "workloads/gemm/cuda_share.cuh"
 
 constexpr int ADDERS = 256;
@@ -62,10 +63,8 @@ static kernel_family family_of(const be_device *device, be_precision precision) 
     return {"fma", gemm_fma_f64_kernels};
 }
 
-be_status gemm_cuda_with(be_device *device, cudaStream_t stream, const gemm_call *call,
-                         gemm_extras extras, be_error *error) {
-    if (call->m == 0 || call->n == 0)
-        return BE_OK;
+static be_status multiply_band(be_device *device, cudaStream_t stream, const gemm_call *call,
+                               gemm_extras extras, be_error *error) {
     gemm_tiling tiling;
     const gemm_kernel *kernel =
         gemm_plan(family_of(device, call->precision).kernels, &device->info, call, extras, &tiling);
@@ -76,6 +75,16 @@ be_status gemm_cuda_with(be_device *device, cudaStream_t stream, const gemm_call
                        call->m, call->k, call->k, call->n, device->info.id);
     TRY(kernel->launch(device, stream, &tiling, error));
     return tiling.shares > tiling.whole ? add_parts(device, stream, tiling, error) : BE_OK;
+}
+
+be_status gemm_cuda_with(be_device *device, cudaStream_t stream, const gemm_call *call,
+                         gemm_extras extras, be_error *error) {
+    const int64_t band = gemm_band(device, call, GEMM_NEAR_PEAK);
+    for (int64_t top = 0; top < call->m && call->n > 0; top += band) {
+        const gemm_call part = gemm_rows(call, top, band);
+        TRY(multiply_band(device, stream, &part, extras, error));
+    }
+    return BE_OK;
 }
 
 be_status gemm_cuda(be_device *device, cudaStream_t stream, const gemm_call *call,

@@ -94,14 +94,12 @@ static be_status copy_rows(const pipeline *line, int index, int64_t first, int64
 /* Multiplies, for some rows and values of k, what has been uploaded so far. */
 static be_status multiply(const pipeline *line, int64_t top, int64_t rows, int64_t start,
                           int64_t depth, be_error *error) {
-    gemm_call part = line->whole;
+    gemm_call part = gemm_rows(&line->whole, top, rows);
     const int64_t element = (int64_t)precision_bytes(part.precision);
-    part.m = rows;
     part.k = depth;
     part.beta = start > 0;
-    part.a = (const char *)part.a + (top * part.lda + start) * element;
+    part.a = (const char *)part.a + start * element;
     part.b = (const char *)part.b + start * part.ldb * element;
-    part.c = (char *)part.c + top * part.ldc * element;
     TRY(order(line->lane, line->lane->stream, line->job->stream, error));
     return line->method.multiply(line->job, &part, error);
 }

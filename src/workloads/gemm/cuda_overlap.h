@@ -2,11 +2,11 @@
 #ifndef WORKLOADS_GEMM_CUDA_OVERLAP_H
 #define WORKLOADS_GEMM_CUDA_OVERLAP_H
 
-#include "workloads/gemm/gemm.h"
+#include "workloads/gemm/bands.h"
 
 typedef struct gemm_overlap {
     /* Queues some rows of the job's product on its stream. Parts come from the top down. */
-    be_status (*multiply)(be_job *job, const gemm_call *part, be_error *error);
+    gemm_multiplier *multiply;
     /* It also takes a range of k with beta = 1, so work can start before all of B is there. */
     bool accumulates;
 } gemm_overlap;

@@ -1,6 +1,7 @@
 /* One thread for each element of C. Every product reads both of its factors from global memory,
  * so the caches set the pace. */
 #include "devices/cuda/launch.cuh"
+#include "workloads/gemm/bands.h"
 #include "workloads/gemm/variants.h"
 
 template <typename real>
@@ -17,19 +18,20 @@ static __global__ void gemm_plain(int64_t m, int64_t n, int64_t k, const real *_
     }
 }
 
-template <typename real> static be_status launch(be_job *job, be_error *error) {
-    const gemm_call call = gemm_call_of(job);
+template <typename real>
+static be_status launch(be_job *job, const gemm_call *call, be_error *error) {
     const cuda_shape shape = {.name = "gemm_plain",
-                              .grid = cuda_grid(call.n, call.m, job->block),
+                              .grid = cuda_grid(call->n, call->m, job->block),
                               .block = cuda_block(job->block)};
-    return cuda_launch(job->device, shape, error, gemm_plain<real>, call.m, call.n, call.k,
-                       static_cast<const real *>(call.a), static_cast<const real *>(call.b),
-                       static_cast<real *>(call.c));
+    return cuda_launch(job->device, shape, error, gemm_plain<real>, call->m, call->n, call->k,
+                       static_cast<const real *>(call->a), static_cast<const real *>(call->b),
+                       static_cast<real *>(call->c));
 }
 
 static be_status run(be_job *job, be_error *error) {
-    return job->problem->precision == BE_F32 ? launch<float>(job, error)
-                                             : launch<double>(job, error);
+    const gemm_call call = gemm_call_of(job);
+    return gemm_in_bands(job, &call, GEMM_TEXTBOOK,
+                         call.precision == BE_F32 ? launch<float> : launch<double>, error);
 }
 
 const be_variant gemm_cuda_plain = {

@@ -1,4 +1,5 @@
 /* The variant around the split product of cuda_split.h. */
+#include "workloads/gemm/bands.h"
 #include "workloads/gemm/cuda_overlap.h"
 #include "workloads/gemm/cuda_split.h"
 #include "workloads/gemm/cuda_tiling.h"
@@ -84,7 +85,7 @@ static split_product product_of(const tensor_state *state, const gemm_call *part
 
 /* B is split once, with the top rows. The host never learns whether there were too many doubts:
  * the FMA product is always queued, and its blocks leave at once if not. */
-static be_status multiply(be_job *job, const gemm_call *part, be_error *error) {
+static be_status multiply_band(be_job *job, const gemm_call *part, be_error *error) {
     const tensor_state *state = job->state;
     be_device *device = job->device;
     if (!state->splits)
@@ -101,6 +102,10 @@ static be_status multiply(be_job *job, const gemm_call *part, be_error *error) {
     TRY(split_repair(device, job->stream, &product, error));
     return gemm_cuda_with(device, job->stream, part,
                           (gemm_extras){.only_if = &product.doubts->too_many}, error);
+}
+
+static be_status multiply(be_job *job, const gemm_call *part, be_error *error) {
+    return gemm_in_bands(job, part, GEMM_EMULATED, multiply_band, error);
 }
 
 static be_status run(be_job *job, be_error *error) {

@@ -1,6 +1,7 @@
 /* A block of 16 x 16 threads copies square tiles of A and B to shared memory, so each value that
  * it reads from global memory serves 16 products. */
 #include "devices/cuda/launch.cuh"
+#include "workloads/gemm/bands.h"
 #include "workloads/gemm/variants.h"
 
 constexpr int TILE = 16;
@@ -30,13 +31,17 @@ template <typename real> static __global__ void gemm_tiled(gemm_call call) {
     }
 }
 
-static be_status run(be_job *job, be_error *error) {
-    const gemm_call call = gemm_call_of(job);
+static be_status launch(be_job *job, const gemm_call *call, be_error *error) {
     const cuda_shape shape = {.name = "gemm_tiled",
-                              .grid = cuda_grid(call.n, call.m, {TILE, TILE}),
+                              .grid = cuda_grid(call->n, call->m, {TILE, TILE}),
                               .block = cuda_block({TILE, TILE})};
     return cuda_launch(job->device, shape, error,
-                       call.precision == BE_F32 ? gemm_tiled<float> : gemm_tiled<double>, call);
+                       call->precision == BE_F32 ? gemm_tiled<float> : gemm_tiled<double>, *call);
+}
+
+static be_status run(be_job *job, be_error *error) {
+    const gemm_call call = gemm_call_of(job);
+    return gemm_in_bands(job, &call, GEMM_TEXTBOOK, launch, error);
 }
 
 const be_variant gemm_cuda_tiled = {

@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 #include "devices/cpu/isa.h"
+#include "workloads/gemm/bands.h"
 #include "workloads/gemm/opencl_cpu.cl.h"
 #include "workloads/gemm/opencl_gpu.cl.h"
 #include "workloads/gemm/variants.h"
@@ -83,10 +84,8 @@ static const gemm_opencl_kernel *choose_kernel(const device_info *info, const ge
     return tiles >= enough ? large : &gemm->small;
 }
 
-be_status gemm_opencl_run(be_job *job, const gemm_opencl *gemm, const gemm_call *call,
-                          gemm_offsets offsets, be_error *error) {
-    if (call->m == 0 || call->n == 0)
-        return BE_OK;
+static be_status multiply_band(be_job *job, const gemm_opencl *gemm, const gemm_call *call,
+                               gemm_offsets offsets, be_error *error) {
     const gemm_opencl_kernel *chosen = choose_kernel(&job->device->info, gemm, call);
     const bool single = call->precision == BE_F32;
     const float narrow[] = {(float)call->alpha, (float)call->beta};
@@ -109,6 +108,19 @@ be_status gemm_opencl_run(be_job *job, const gemm_opencl *gemm, const gemm_call 
                               .argument_count = COUNT_OF(arguments),
                               .arguments = arguments};
     return job_opencl_launch(job, &launch, error);
+}
+
+be_status gemm_opencl_run(be_job *job, const gemm_opencl *gemm, const gemm_call *call,
+                          gemm_offsets offsets, be_error *error) {
+    const int64_t band = gemm_band(job->device, call, GEMM_NEAR_PEAK);
+    gemm_call part = *call;
+    for (int64_t top = 0; top < call->m && call->n > 0; top += band) {
+        part.m = MIN(band, call->m - top);
+        const gemm_offsets moved = {offsets.a + top * call->lda, offsets.b,
+                                    offsets.c + top * call->ldc};
+        TRY(multiply_band(job, gemm, &part, moved, error));
+    }
+    return BE_OK;
 }
 
 static be_status prepare(be_job *job, be_error *error) {

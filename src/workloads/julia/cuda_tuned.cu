@@ -9,12 +9,12 @@
 #include "core/each_real.h"
 
 template <typename View, typename Survivor>
-static __global__ void julia_first_pass(View view, int32_t *counts, Survivor *list,
+static __global__ void julia_first_pass(View view, int32_t *counts, int32_t top, Survivor *list,
                                         int32_t *lengths, int32_t turn, int32_t room) {
     const int32_t i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= view.width)
         return;
-    for (int32_t j = blockIdx.y * blockDim.y + threadIdx.y; j < view.height;
+    for (int32_t j = top + blockIdx.y * blockDim.y + threadIdx.y; j < view.height;
          j += gridDim.y * blockDim.y)
         first_pass(view, i, j, counts, list, lengths + turn, room);
 }
@@ -29,7 +29,7 @@ static __global__ void julia_second_pass(View view, int32_t *counts, const Survi
 }
 
 template <typename Survivor, typename View>
-static be_status launch(be_job *job, View view, be_error *error) {
+static be_status launch_band(be_job *job, View view, int32_t top, be_error *error) {
     auto *passes = static_cast<julia_passes *>(job->state);
     auto *counts = static_cast<int32_t *>(job->arrays[JULIA_COUNTS]);
     auto *list = static_cast<Survivor *>(passes->list);
@@ -37,8 +37,8 @@ static be_status launch(be_job *job, View view, be_error *error) {
     const cuda_shape first = {.name = "julia_first_pass",
                               .grid = cuda_grid(view.width, passes->first_rows, job->block),
                               .block = cuda_block(job->block)};
-    TRY(cuda_launch(job->device, first, error, julia_first_pass<View, Survivor>, view, counts, list,
-                    lengths, passes->turn, passes->room));
+    TRY(cuda_launch(job->device, first, error, julia_first_pass<View, Survivor>, view, counts, top,
+                    list, lengths, passes->turn, passes->room));
     if (passes->room == 0)
         return BE_OK;
     const cuda_shape second = {.name = "julia_second_pass",
@@ -47,6 +47,16 @@ static be_status launch(be_job *job, View view, be_error *error) {
     TRY(cuda_launch(job->device, second, error, julia_second_pass<View, Survivor>, view, counts,
                     list, lengths, passes->turn, passes->room));
     passes->turn = 1 - passes->turn;
+    return BE_OK;
+}
+
+template <typename Survivor, typename View>
+static be_status launch(be_job *job, View view, be_error *error) {
+    const int32_t band = static_cast<const julia_passes *>(job->state)->band;
+    for (int32_t top = 0, height = view.height; top < height; top += band) {
+        view.height = MIN(top + band, height);
+        TRY(launch_band<Survivor>(job, view, top, error));
+    }
     return BE_OK;
 }
 

@@ -14,8 +14,8 @@ typedef struct opencl_julia {
     julia_passes passes;
 } opencl_julia;
 
-/* Every kernel takes the first two arguments in `run`; the two passes take them all. */
-enum { IMAGE_ARGUMENTS = 2, PASS_ARGUMENTS = 6 };
+/* Every kernel takes the first three arguments; the two passes take them all. */
+enum { IMAGE_ARGUMENTS = 3, PASS_ARGUMENTS = 7 };
 
 /* For a single kernel, each of whose items counts a patch of pixels. */
 static be_status prepare_patches(be_job *job, const char *source, const char *name, be_block patch,
@@ -24,7 +24,8 @@ static be_status prepare_patches(be_job *job, const char *source, const char *na
     opencl_julia *state = job->state;
     const julia_shape *shape = job->problem->shape;
     state->columns = CEIL_DIV(shape->width, patch.width);
-    state->rows = CEIL_DIV(shape->height, patch.height);
+    state->passes.band = julia_band(job, 1);
+    state->rows = CEIL_DIV(state->passes.band, patch.height);
     state->argument_count = IMAGE_ARGUMENTS;
     char options[48];
     TEXT_SET(options, "-DWIDTH=%d -DHEIGHT=%d", patch.width, patch.height);
@@ -54,16 +55,17 @@ static be_status prepare_tuned(be_job *job, be_error *error) {
     return job_opencl_kernel(job, source, NULL, "julia_second_pass", &state->second, error);
 }
 
-static be_status run(be_job *job, be_error *error) {
+static be_status launch_band(be_job *job, int32_t top, int32_t bottom, be_error *error) {
     opencl_julia *state = job->state;
     julia_passes *passes = &state->passes;
-    const julia_view_f32 f32 = julia_view_of_f32(job->problem->shape);
-    const julia_view_f64 f64 = julia_view_of_f64(job->problem->shape);
+    julia_view_f32 f32 = julia_view_of_f32(job->problem->shape);
+    julia_view_f64 f64 = julia_view_of_f64(job->problem->shape);
+    f32.height = f64.height = bottom;
     const be_argument views[] = {[BE_F32] = ARGUMENT(f32), [BE_F64] = ARGUMENT(f64)};
     const be_argument arguments[PASS_ARGUMENTS] = {
-        views[job->problem->precision], ARGUMENT(job->arrays[JULIA_COUNTS]),
-        ARGUMENT(passes->list),         ARGUMENT(passes->lengths),
-        ARGUMENT(passes->turn),         ARGUMENT(passes->room)};
+        views[job->problem->precision], ARGUMENT(job->arrays[JULIA_COUNTS]), ARGUMENT(top),
+        ARGUMENT(passes->list),         ARGUMENT(passes->lengths),           ARGUMENT(passes->turn),
+        ARGUMENT(passes->room)};
     be_launch launch = {.kernel = state->first,
                         .items = {(size_t)state->columns, (size_t)state->rows},
                         .group = job->block,
@@ -74,11 +76,20 @@ static be_status run(be_job *job, be_error *error) {
         return BE_OK;
     launch.kernel = state->second;
     launch.group =
-        (be_block){MIN(job->block.width * job->block.height, job->device->info.max_block_width), 1};
+        (be_block){device_fit_width(&job->device->info, job->block.width * job->block.height), 1};
     launch.items[0] = (size_t)(passes->second_blocks * launch.group.width);
     launch.items[1] = 1;
     TRY(job_opencl_launch(job, &launch, error));
     passes->turn = 1 - passes->turn;
+    return BE_OK;
+}
+
+static be_status run(be_job *job, be_error *error) {
+    const opencl_julia *state = job->state;
+    const julia_shape *shape = job->problem->shape;
+    const int32_t band = state->passes.band;
+    for (int32_t top = 0; top < shape->height; top += band)
+        TRY(launch_band(job, top, (int32_t)MIN(top + band, shape->height), error));
     return BE_OK;
 }
 

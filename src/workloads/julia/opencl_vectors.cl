@@ -46,10 +46,10 @@ INLINE bool leap(VIEW view, patch *z, const mask *going) {
     return true;
 }
 
-__kernel void julia_vectors(VIEW view, __global int32_t *counts) {
+__kernel void julia_vectors(VIEW view, __global int32_t *counts, int32_t band_top) {
     const int32_t left = get_global_id(0) * WIDTH;
     /* A group is one thread's task. Its rows are spread over the image to even out the work. */
-    const int32_t top = (get_local_id(1) * get_num_groups(1) + get_group_id(1)) * HEIGHT;
+    const int32_t top = band_top + (get_local_id(1) * get_num_groups(1) + get_group_id(1)) * HEIGHT;
     if (left >= view.width || top >= view.height)
         return;
     union {

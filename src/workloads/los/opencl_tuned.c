@@ -20,7 +20,8 @@ static be_status prepare(be_job *job, be_error *error) {
         return BE_FAIL(error, BE_UNAVAILABLE, "%s has no f64, which exact slopes need", info->id);
     TRY(job_new_state(job, sizeof(state), error));
     state *own = job->state;
-    const bool wide = info->kind != DEVICE_CPU && info->max_block_threads >= GPU_TEAM_SIZE;
+    const bool wide =
+        info->kind != DEVICE_CPU && device_fit_width(info, GPU_TEAM_SIZE) == GPU_TEAM_SIZE;
     own->team_size = wide ? GPU_TEAM_SIZE : 1;
     char options[32];
     TEXT_SET(options, "-DTEAM_SIZE=%d", own->team_size);

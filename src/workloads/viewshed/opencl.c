@@ -1,10 +1,11 @@
 /* Launches the kernels of opencl.cl. */
+#include "workloads/viewshed/gpu_band.h"
 #include "workloads/viewshed/opencl.cl.h"
 #include "workloads/viewshed/planner.h"
 #include "workloads/viewshed/variants.h"
 
 enum { PLAIN, BOUND_BANDS, CARRY_OUTWARD, JUDGE_CELLS, KERNELS };
-enum { GRID_ARGUMENTS = 3, TABLE_GROUP = 64 };
+enum { GRID_ARGUMENTS = 5, TABLE_GROUP = 64 };
 
 typedef struct state {
     struct _cl_kernel *kernels[KERNELS];
@@ -30,19 +31,22 @@ static be_status prepare_tuned(be_job *job, be_error *error) {
     return fan_allocate(job, &own->buffers, error);
 }
 
-static be_status launch(be_job *job, int kernel, int64_t width, int64_t height, be_block group,
-                        be_error *error) {
+/* Over `width` items of each of the rows [top, bottom). */
+static be_status launch(be_job *job, int kernel, int64_t width, int32_t top, int32_t bottom,
+                        be_block group, be_error *error) {
     const state *own = job->state;
     const viewshed_grid grid = viewshed_grid_of(job->problem);
     const be_argument arguments[] = {ARGUMENT(grid),
                                      ARGUMENT(job->arrays[VIEWSHED_HEIGHTS]),
                                      ARGUMENT(job->arrays[VIEWSHED_MASK]),
+                                     ARGUMENT(top),
+                                     ARGUMENT(bottom),
                                      ARGUMENT(own->buffers.plan),
                                      ARGUMENT(own->buffers.starts),
                                      ARGUMENT(own->buffers.entries),
                                      ARGUMENT(own->buffers.lower)};
     const be_launch described = {.kernel = own->kernels[kernel],
-                                 .items = {(size_t)width, (size_t)height},
+                                 .items = {(size_t)width, (size_t)(bottom - top)},
                                  .group = group,
                                  .argument_count =
                                      kernel == PLAIN ? GRID_ARGUMENTS : COUNT_OF(arguments),
@@ -50,18 +54,24 @@ static be_status launch(be_job *job, int kernel, int64_t width, int64_t height, 
     return job_opencl_launch(job, &described, error);
 }
 
+static be_status launch_on_cells(be_job *job, int kernel, be_error *error) {
+    const viewshed_grid grid = viewshed_grid_of(job->problem);
+    const int32_t band = viewshed_band(job);
+    for (int32_t top = 0; top < grid.rows; top += band)
+        TRY(launch(job, kernel, grid.columns, top, MIN(top + band, grid.rows), job->block, error));
+    return BE_OK;
+}
+
 static be_status run_plain(be_job *job, be_error *error) {
-    const viewshed_shape *shape = job->problem->shape;
-    return launch(job, PLAIN, shape->columns, shape->rows, job->block, error);
+    return launch_on_cells(job, PLAIN, error);
 }
 
 static be_status run_tuned(be_job *job, be_error *error) {
-    const viewshed_shape *shape = job->problem->shape;
     const state *own = job->state;
-    const be_block group = {MIN(TABLE_GROUP, job->device->info.max_block_threads), 1};
-    TRY(launch(job, BOUND_BANDS, own->buffers.length, 1, group, error));
-    TRY(launch(job, CARRY_OUTWARD, own->buffers.bins, OCTANT_COUNT, group, error));
-    return launch(job, JUDGE_CELLS, shape->columns, shape->rows, job->block, error);
+    const be_block group = {device_fit_width(&job->device->info, TABLE_GROUP), 1};
+    TRY(launch(job, BOUND_BANDS, own->buffers.length, 0, 1, group, error));
+    TRY(launch(job, CARRY_OUTWARD, own->buffers.bins, 0, OCTANT_COUNT, group, error));
+    return launch_on_cells(job, JUDGE_CELLS, error);
 }
 
 const be_variant viewshed_opencl_plain = {

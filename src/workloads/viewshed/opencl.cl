@@ -2,16 +2,17 @@
 #define LANE_FUNCTION static inline __attribute__((always_inline))
 #include "workloads/viewshed/passes.h"
 
-#define GRID_ARGUMENTS viewshed_grid grid, __global const real *heights, __global uchar *mask
+#define GRID_ARGUMENTS                                                                             \
+    viewshed_grid grid, __global const real *heights, __global uchar *mask, int top, int bottom
 #define TABLE_ARGUMENTS                                                                            \
     __global const fan_plan *plan, __global const long *starts, __global fan_entry *entries,       \
         __global fan_bound *lower
 
 __kernel void viewshed_plain(GRID_ARGUMENTS) {
     const int column = get_global_id(0);
-    const int row = get_global_id(1);
+    const int row = top + get_global_id(1);
     const viewshed_view view = view_make(grid, heights, REAL_BITS == 64);
-    if (row < grid.rows && column < grid.columns)
+    if (row < bottom && column < grid.columns)
         mask[(long)row * grid.columns + column] = view_walk(&view, row, column);
 }
 
@@ -28,9 +29,9 @@ __kernel void viewshed_carry_outward(GRID_ARGUMENTS, TABLE_ARGUMENTS) {
 
 __kernel void viewshed_judge_cells(GRID_ARGUMENTS, TABLE_ARGUMENTS) {
     const int column = get_global_id(0);
-    const int row = get_global_id(1);
+    const int row = top + get_global_id(1);
     const fan_table table = {plan, starts, entries, lower};
     const viewshed_view view = view_make(grid, heights, REAL_BITS == 64);
-    if (row < grid.rows && column < grid.columns)
+    if (row < bottom && column < grid.columns)
         mask[(long)row * grid.columns + column] = judge_cell(&view, table, row, column);
 }
