@@ -38,6 +38,7 @@ typedef struct device_ops {
     be_status (*wait)(be_device *device, be_error *error);
     /* Notes the moment when the work queued so far is done; `stream` is NULL for the device's. */
     be_status (*mark)(be_device *device, struct CUstream_st *stream, marker *mark, be_error *error);
+    /* 0 seconds where the driver does not tell. */
     be_status (*elapsed)(be_device *device, marker from, marker to, double *seconds,
                          be_error *error);
     void (*unmark)(be_device *device, marker mark);

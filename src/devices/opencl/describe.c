@@ -94,6 +94,8 @@ static be_status ask_text(cl_device_id id, cl_device_info question, char *text, 
 be_status opencl_describe(int index, device_info *info, be_error *error) {
     cl_device_id id = found.ids[index];
     const cl_device_type type = (cl_device_type)ask_number(id, CL_DEVICE_TYPE);
+    const int64_t capability =
+        10 * ask_number(id, CAPABILITY_MAJOR_NV) + ask_number(id, CAPABILITY_MINOR_NV);
     size_t sides[16];
     OPENCL_TRY(clGetDeviceInfo, id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
     *info = (device_info){
@@ -110,13 +112,13 @@ be_status opencl_describe(int index, device_info *info, be_error *error) {
         .max_block_width = (int)sides[0],
         .max_block_height = (int)sides[1],
         .shared_bytes = ask_number(id, CL_DEVICE_LOCAL_MEM_SIZE),
-        .watchdog = ask_number(id, KERNEL_EXEC_TIMEOUT_NV) != 0,
+        /* Only NVIDIA's driver tells, and those of AMD and Intel end long kernels too. */
+        .watchdog = capability ? ask_number(id, KERNEL_EXEC_TIMEOUT_NV) != 0
+                               : (type & CL_DEVICE_TYPE_GPU) != 0,
         .shares_host_memory = ask_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
         .ecc = ask_number(id, CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0,
     };
-    nvidia_describe_lanes(
-        (int)(10 * ask_number(id, CAPABILITY_MAJOR_NV) + ask_number(id, CAPABILITY_MINOR_NV)),
-        info);
+    nvidia_describe_lanes((int)capability, info);
     TEXT_SET(info->id, "opencl:%d", index);
     cl_uint pci[4];
     if (cl.clGetDeviceInfo(id, PCI_BUS_INFO_KHR, sizeof pci, pci, NULL) == CL_SUCCESS)
@@ -124,4 +126,26 @@ be_status opencl_describe(int index, device_info *info, be_error *error) {
     TRY(ask_text(id, CL_DEVICE_NAME, info->name, sizeof info->name, error));
     TRY(ask_text(id, CL_DRIVER_VERSION, info->driver, sizeof info->driver, error));
     return ask_text(id, CL_DEVICE_VERSION, info->runtime, sizeof info->runtime, error);
+}
+
+static bool has_extension(cl_device_id id, const char *name) {
+    char all[16384];
+    return cl.clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, sizeof all, all, NULL) == CL_SUCCESS &&
+           strstr(all, name);
+}
+
+/* The loader would call through a null pointer for a function that an older driver lacks. */
+be_status opencl_require_usable(cl_device_id id, const device_info *info, be_error *error) {
+    static const char *const too_old[] = {"OpenCL 1.0", "OpenCL 1.1"};
+    for (size_t i = 0; i < COUNT_OF(too_old); i++)
+        if (strncmp(info->runtime, too_old[i], strlen(too_old[i])) == 0)
+            return BE_FAIL(error, BE_UNAVAILABLE, "%s has %s, and 1.2 is needed", info->id,
+                           too_old[i]);
+    if (!ask_number(id, CL_DEVICE_COMPILER_AVAILABLE))
+        return BE_FAIL(error, BE_UNAVAILABLE, "%s has no compiler", info->id);
+    char profile[32];
+    TRY(ask_text(id, CL_DEVICE_PROFILE, profile, sizeof profile, error));
+    if (strcmp(profile, "FULL_PROFILE") != 0 && !has_extension(id, "cles_khr_int64"))
+        return BE_FAIL(error, BE_UNAVAILABLE, "%s has no 64-bit integers", info->id);
+    return BE_OK;
 }

@@ -95,6 +95,18 @@ static be_status find_program(be_device *device, const char *source, const char 
     return BE_OK;
 }
 
+/* Some drivers compile such a kernel, and then abort or compute nonsense. */
+static be_status require_local_memory(const be_device *device, cl_kernel kernel, be_error *error) {
+    cl_ulong bytes = 0;
+    OPENCL_TRY(clGetKernelWorkGroupInfo, kernel, device->opencl->id, CL_KERNEL_LOCAL_MEM_SIZE,
+               sizeof bytes, &bytes, NULL);
+    if (bytes > (cl_ulong)device->info.shared_bytes)
+        return BE_FAIL(error, BE_UNAVAILABLE, "it needs %s of local memory and %s has %s",
+                       bytes_text((double)bytes).text, device->info.id,
+                       bytes_text((double)device->info.shared_bytes).text);
+    return BE_OK;
+}
+
 be_status opencl_kernel(be_device *device, be_precision precision, const char *source,
                         const char *options, const char *name, cl_kernel *kernel, be_error *error) {
     if (precision == BE_F64 && !device->info.f64)
@@ -108,7 +120,7 @@ be_status opencl_kernel(be_device *device, be_precision precision, const char *s
     for (int i = 0; i < program->kernel_count; i++)
         if (strcmp(program->kernels[i].name, name) == 0) {
             *kernel = program->kernels[i].kernel;
-            return BE_OK;
+            return require_local_memory(device, *kernel, error);
         }
     if (program->kernel_count == MAX_KERNELS)
         return BE_FAIL(error, BE_FAILED, "an OpenCL source may have %d kernels", MAX_KERNELS);
@@ -119,16 +131,19 @@ be_status opencl_kernel(be_device *device, be_precision precision, const char *s
     TRY(opencl_check(code, "clCreateKernel", error));
     TEXT_SET(program->kernels[program->kernel_count].name, "%s", name);
     program->kernels[program->kernel_count++].kernel = *kernel;
-    return BE_OK;
+    return require_local_memory(device, *kernel, error);
 }
 
-/* A kernel's own limit can be under the device's, through its registers. */
+/* A kernel's own limit can be under the device's, through its registers. It is asked for only after
+ * a failure, since NVIDIA's driver names a limit that it does not enforce. */
 static be_status explain_launch(const be_device *device, const be_launch *launch, cl_int code,
                                 be_error *error) {
+    const bool about_groups = code == CL_INVALID_WORK_GROUP_SIZE ||
+                              code == CL_INVALID_WORK_ITEM_SIZE || code == CL_OUT_OF_RESOURCES;
     size_t limit = 0;
     OPENCL_TRY(clGetKernelWorkGroupInfo, launch->kernel, device->opencl->id,
                CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
-    if ((size_t)launch->group.width * (size_t)launch->group.height > limit)
+    if (about_groups && (size_t)launch->group.width * (size_t)launch->group.height > limit)
         return BE_FAIL(error, BE_UNAVAILABLE,
                        "%s cannot launch this kernel in blocks of %dx%d: its limit is %zu threads",
                        device->info.id, launch->group.width, launch->group.height, limit);

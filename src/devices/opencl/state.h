@@ -64,6 +64,8 @@ be_status opencl_check(cl_int code, const char *call, be_error *error);
 be_status opencl_count(int *count, be_error *error);
 be_status opencl_describe(int index, device_info *info, be_error *error);
 cl_device_id opencl_device_id(int index);
+/* BE_UNAVAILABLE names what the device lacks that every kernel needs. */
+be_status opencl_require_usable(cl_device_id id, const device_info *info, be_error *error);
 
 be_status opencl_upload(be_device *device, void *memory, size_t offset, const void *source,
                         size_t bytes, be_error *error);
