@@ -47,6 +47,15 @@ static bool is_tuned(const library_info *library) {
     return true;
 }
 
+/* Where a workload marks no contender for a device, any of its variants there may be the fastest.
+ */
+static bool is_contender(const be_workload *w, const be_variant *v, const device_info *device) {
+    bool marked = w->flags & BE_PROBE;
+    for (const be_variant *const *other = w->variants; *other; other++)
+        marked = marked || ((*other)->flags & BE_CONTENDER && serves(device, (*other)->backend));
+    return v->flags & BE_CONTENDER || !marked;
+}
+
 entrant entrant_of(const series *s, int variant, const device_info *device,
                    const library_info *library, const system_info *system) {
     const be_workload *w = s->workload;
@@ -66,7 +75,7 @@ entrant entrant_of(const series *s, int variant, const device_info *device,
     r->precision = s->problem.precision;
     r->backend = v->backend;
     r->probe = w->flags & BE_PROBE;
-    r->contender = library ? is_tuned(library) : v->flags & BE_CONTENDER;
+    r->contender = library ? is_tuned(library) : is_contender(w, v, device);
     r->default_block = v->block;
     r->tensor_products = v->tensor_products[r->precision];
     if (backend_on_host(v->backend)) {

@@ -23,6 +23,7 @@ typedef struct planner {
     profile tuned;
     LIST(shared_file) files;
     be_file_kind file_kind;
+    const be_workload *lacks_precision; /* one that has none of the precisions asked for */
 } planner;
 
 void run_options_free(run_options *options) {
@@ -108,9 +109,13 @@ static be_status try_describing(const planner *p, const series *s, be_error *err
         if (s->workload->flags & BE_PROBE)
             TEXT_SET(trial.problem.variant, "%s", s->entrants.items[0].identity.variant);
         reply answer;
-        if (crew_ask(p->crew, crew_host(p->crew), &trial, DESCRIBE_TIMEOUT, &answer) ==
-            BE_BAD_INPUT)
+        const be_status status =
+            crew_ask(p->crew, crew_host(p->crew), &trial, DESCRIBE_TIMEOUT, &answer);
+        if (status == BE_BAD_INPUT)
             return BE_FAIL(error, BE_BAD_INPUT, "%s", answer.error.message);
+        if (status == BE_OK && s->problem.plugin[0] && !(answer.problem.work > 0))
+            return BE_FAIL(error, BE_BAD_INPUT, "plug-in %s: `describe` must set problem->work",
+                           s->problem.plugin);
     }
     return BE_OK;
 }
@@ -185,10 +190,17 @@ static const char *usual_precisions(const planner *p, const be_workload *w,
     return once && !part->precisions ? "f64" : part->precisions;
 }
 
+static const char *only_precision(const be_workload *w) {
+    return precision_names[w->flags & BE_ONLY_F32 ? BE_F32 : BE_F64];
+}
+
 static be_status add_part(planner *p, const catalogue_entry *entry, const preset_part *part,
                           be_error *error) {
     const be_workload *workload = entry->workload;
     TRY(read_inputs(p, workload, error));
+    if (workload->flags & (BE_ONLY_F32 | BE_ONLY_F64) &&
+        !words_allow(p->options->precisions, only_precision(workload)))
+        p->lacks_precision = workload;
     const size_t problems = workload->max_files == 1 ? MAX(p->files.count, 1) : 1;
     for (size_t i = 0; i < problems; i++)
         for (be_precision precision = BE_F32; precision <= BE_F64; precision++) {
@@ -261,6 +273,9 @@ static be_status check_something_runs(const planner *p, be_error *error) {
             return BE_FAIL(error, BE_BAD_INPUT, "%s cannot run here: %s", part->name, part->reason);
         print_warning("%s cannot run here: %s", part->name, part->reason);
     }
+    if (empty && p->lacks_precision && (o->workloads || o->plugins.count > 0))
+        return BE_FAIL(error, BE_BAD_INPUT, "no case matches all the filters; %s runs only in %s",
+                       p->lacks_precision->name, only_precision(p->lacks_precision));
     if (empty && o->blocks.count > 1)
         return BE_FAIL(error, BE_BAD_INPUT,
                        "nothing to tune: no CUDA or OpenCL variant with a launch shape runs here "

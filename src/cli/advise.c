@@ -21,6 +21,7 @@ typedef struct knowledge {
     const char *workload; /* NULL: the probes, for ceilings */
     be_precision precision;
     record merged;
+    bool ever_run; /* the workload is in the history, in any precision */
 } knowledge;
 
 static bool is_wanted(const knowledge *k, const result *x) {
@@ -74,6 +75,7 @@ static be_status gather(knowledge *k, be_error *error) {
         if ((s->imported && strcmp(s->host, names.nodename) != 0) ||
             (k->workload && !words_contain(s->workloads, k->workload)))
             continue;
+        k->ever_run = true;
         stored_run run;
         status = stored_load_id(h, s->id, &run, error);
         if (status == BE_OK)
@@ -92,7 +94,7 @@ static be_status refuse_unmeasured(const knowledge *k, be_error *error) {
         if (!((*w)->flags & BE_PROBE))
             LIST_PUSH(names, (*w)->name);
     LIST_PUSH(names, NULL);
-    if (name_index(names.items, k->workload) < 0)
+    if (!k->ever_run && name_index(names.items, k->workload) < 0)
         suggest_name("measured workload", k->workload, names.items, error);
     else
         be_set_message(error,
@@ -110,6 +112,12 @@ static be_status advise_workload(const arguments *given, knowledge *k, be_error 
     if (size == 0)
         return BE_FAIL(error, BE_BAD_INPUT, "advise %s needs --size N", k->workload);
     TRY(gather(k, error));
+    /* Only the history knows which precisions a plug-in has. */
+    if (k->merged.results.count == 0 && !argument(given, "precision") &&
+        !workload_find(builtin_workloads, k->workload)) {
+        k->precision = BE_F32;
+        TRY(gather(k, error));
+    }
     if (k->merged.results.count == 0)
         return refuse_unmeasured(k, error);
     const forecasts best = advise_calls(&k->merged, size, calls);
@@ -157,7 +165,7 @@ static be_status run(const arguments *given, be_error *error) {
 
 static const flag flags[] = {
     {"size", "N", .help = "the workload's size"},
-    {"precision", "P", .help = "f32 or f64 (f64)"},
+    {"precision", "P", .help = "f32 or f64 (f64, where the workload has it)"},
     {"calls", "K", .help = "how many calls work on the same data (1)"},
     {"bytes", "B", .help = "your code's input and output, for one call"},
     {"flops", "F", .help = "its floating-point operations"},
@@ -169,7 +177,8 @@ const command advise_command = {
     .name = "advise",
     .usage = "[WORKLOAD] [OPTIONS]",
     .summary = "Say which device to use for a job, from the history",
-    .details = "Without a workload, it gives the most that porting your own code could gain.",
+    .details = "It goes by this machine's last runs of the workload. Without a workload, it gives "
+               "the most that porting your own code could gain.",
     .examples = "advise gemm --size 3000 --precision f32 --calls 10\n"
                 "advise --bytes 2e9 --flops 5e11 --cpu-seconds 12",
     .flags = {flags},

@@ -70,7 +70,7 @@ static void print_text(const catalogue *all, const char *wanted) {
         const be_workload *w = entry->workload;
         if (!words_allow(wanted, w->name))
             continue;
-        print_heading(stdout, "%s: %s", w->name, w->summary ? w->summary : "");
+        print_heading(stdout, "%s: %s", w->name, w->summary ? w->summary : "from a plug-in");
         if (w->sizes.smallest < w->sizes.largest)
             print_paragraph(stdout, 2, NAME_COLUMNS + 3, "%-*s %s; a sweep goes from %s to %s",
                             NAME_COLUMNS, "--size", w->size_name,
@@ -83,8 +83,12 @@ static void print_text(const catalogue *all, const char *wanted) {
             const be_variant *v = variant_at(w, i);
             variant_label label;
             TEXT_SET(label.text, "%s/%s", backend_names[v->backend], name_of(v));
-            print_paragraph(stdout, 2, NAME_COLUMNS + 3, "%-*s %s (%s)", NAME_COLUMNS, label.text,
-                            v->summary ? v->summary : "", v->source ? v->source : "");
+            char about[1024];
+            TEXT_SET(about, "%s", v->summary ? v->summary : "");
+            if (v->source)
+                TEXT_APPEND(about, " (%s)", v->source);
+            print_paragraph(stdout, 2, NAME_COLUMNS + 3, "%-*s %s", NAME_COLUMNS, label.text,
+                            about);
         }
         putchar('\n');
     }

@@ -92,8 +92,10 @@ static void starting(const run_listener *self, const result *next) {
         TEXT_SET(line, "%s %s", next->workload, precision_names[next->precision]);
     else
         TEXT_SET(line, "probing the limits of %s", next->device);
-    TEXT_SET(status, "%4.0f s  %s, %s, %s", clock_now() - view->start, line,
-             size_text(next->size_name, "=", next->size).text, result_label(next).text);
+    TEXT_SET(status, "%4.0f s  %s", clock_now() - view->start, line);
+    if (view->probed && next->size > 1)
+        TEXT_APPEND(status, ", %s", size_text(next->size_name, "=", next->size).text);
+    TEXT_APPEND(status, ", %s", result_label(next).text);
     if (!print_status(status) && strcmp(line, view->last_line) != 0)
         fprintf(stderr, "%4.0f s  %s\n", clock_now() - view->start, line);
     TEXT_SET(view->last_line, "%s", line);

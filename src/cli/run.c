@@ -50,6 +50,8 @@ static be_status read_flags(const arguments *given, run_options *options, be_err
 static be_status offer_report(const char *path, const record *r, be_error *error) {
     if (path)
         TRY(report_write_page(path, &(record_list){&r, 1, 1}, error));
+    if (!path && r->results.count == 0)
+        return BE_OK;
     fputc('\n', stderr);
     if (path)
         print_paragraph(stderr, 0, 0, "Wrote the report %s.", path);

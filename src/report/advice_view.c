@@ -8,6 +8,7 @@
 #include "report/style.h"
 #include "report/table.h"
 #include "results/json.h"
+#include "workloads/list.h"
 
 static const forecast *best_when_copying(const forecasts *best) {
     const forecast *fastest = best->items;
@@ -68,8 +69,9 @@ void print_forecasts(const record *r, const forecasts *best, int64_t size, int64
         print_paragraph(stdout, 0, 0, "This is extrapolated: it was measured from %s to %s.",
                         size_text(x->size_name, "=", first->measured.low).text,
                         size_text(x->size_name, NULL, first->measured.high).text);
-    print_paragraph(stdout, 0, 2, "To be sure: breakeven run %s --size %lld --precision %s",
-                    x->workload, (long long)size, precision_names[x->precision]);
+    print_paragraph(stdout, 0, 2, "To be sure: breakeven run %s --size %lld --precision %s%s",
+                    x->workload, (long long)size, precision_names[x->precision],
+                    workload_find(builtin_workloads, x->workload) ? "" : " --plugin PATH");
 }
 
 static json_t *forecast_json(const forecast *f) {

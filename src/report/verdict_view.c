@@ -83,8 +83,9 @@ void print_verdicts(FILE *file, const record *r, bool verbose) {
             print_paragraph(file, 2, 4, "%s%s%s %s: %s%s.", v->workload, x->input[0] ? " of " : "",
                             x->input, precision_names[v->precision], verdict_headline(r, &set).text,
                             v->partial && !detailed ? " (partial)" : "");
-            if (detailed)
-                print_paragraph(file, 4, 4, "%s", verdict_details(&set).text);
+            const phrase details = verdict_details(&set);
+            if (detailed && details.text[0])
+                print_paragraph(file, 4, 4, "%s", details.text);
             const device_info *device = system_device(&r->system, v->device);
             judged = judged || !device || device->kind != DEVICE_CPU;
         }

@@ -10,13 +10,24 @@ static void a_sound_plugin_runs_alone(void **state) {
     assert_int_equal(json_array_size(json_at(run, "results")), 1);
     assert_string_equal(text_at(run, "results.0.workload"), "mine");
     assert_contains(BREAKEVEN_OK("show", "latest").out, "serial/plain");
-    assert_contains(BREAKEVEN_OK("list", "--plugin", built_path("bad_plugin.so")).out, "mine");
+    assert_contains(BREAKEVEN_OK("show", "latest").out, "the only variant measured");
+    json_t *advice = BREAKEVEN_OK("advise", "mine", "--size", "1", "--json").json;
+    assert_string_equal(text_at(advice, "precision"), "f32");
+    assert_true(json_is_false(json_at(advice, "partial")));
+    const char *listed = BREAKEVEN_OK("list", "mine", "--plugin", built_path("bad_plugin.so")).out;
+    assert_contains(listed, "--steps");
+    assert_null(strstr(listed, "gemm"));
+    unsetenv("FAULT");
+    expect_refusal("did you mean '--steps'",
+                   BREAKEVEN("run", "--plugin", built_path("bad_plugin.so"), "--stpes", "4"));
 }
 
 static void one_that_cannot_be_used_is_refused(void **state) {
     expect_refusal("version 2", run_with("version"));
     expect_refusal("crashed", run_with("load"));
     expect_refusal("gemm already", run_with("name"));
+    expect_refusal("--fail-on of mine is one of breakeven's own", run_with("option"));
+    expect_refusal("must set problem->work", run_with("work"));
     expect_refusal("no `run`", run_with("table"));
     expect_refusal("be_plugin_workload",
                    BREAKEVEN("run", "--plugin", built_path("faulty_blas.so")));

@@ -113,6 +113,10 @@ static void runs_are_relabelled_deleted_and_compared(void **state) {
     write_made_up("b.json", 2, "b");
     BREAKEVEN_OK("import", "a.json");
     BREAKEVEN_OK("label", "a", "base");
+    expect_refusal("did you mean 'base'?", BREAKEVEN("show", "bsae"));
+    expect_refusal("did you mean 'latest'?", BREAKEVEN("delete", "lastest"));
+    assert_string_equal(text_at(BREAKEVEN_OK("history", "--json").json, "runs.0.workloads.0"),
+                        "gemm");
     expect_refusal("id", BREAKEVEN("label", "base", "570"));
     assert_contains(expect_status(1, BREAKEVEN("compare", "base", "b.json")).out, "slower");
     assert_contains(BREAKEVEN_OK("compare", "b.json", "base").out, "faster");
@@ -132,6 +136,20 @@ static void text_stays_text(void **state) {
     const char *csv = BREAKEVEN_OK("export", "1", "--csv").out;
     assert_contains(csv, "\n1,\"'=cmd|' [31m\"\"; DROP");
     assert_null(strchr(csv, '\033'));
+}
+
+static void csv_has_every_sample(void **state) {
+    enum { SAMPLES = 3000 };
+    record r = made_up_record();
+    TEXT_SET(r.system.devices.items[1].numa_node, "0");
+    result *x = made_up_result(&r, BE_CUDA, "tuned", 100, 1, 2, 0.01);
+    for (int i = 0; i < SAMPLES; i++)
+        timing_add_block(&x->total, &(double){i + 1 < SAMPLES ? 2.0625 : 7.5}, 1);
+    write_record("a.json", &r);
+    record_free(&r);
+    json_t *document = BREAKEVEN_OK("export", "a.json", "-o", "a.csv", "--json").json;
+    assert_true(json_is_integer(json_at(document, "system.devices.1.numa_node")));
+    assert_contains(read_text("a.csv"), " 2.0625 7.5\n");
 }
 
 static void change_history(const char *sql) {
@@ -241,6 +259,7 @@ int main(void) {
         program_test(bad_exports_are_refused),
         program_test(runs_are_relabelled_deleted_and_compared),
         program_test(text_stays_text),
+        program_test(csv_has_every_sample),
         program_test(an_unusable_history_is_left_alone),
         program_test(two_runs_write_at_once),
         program_test(a_full_disk_keeps_what_was_stored),

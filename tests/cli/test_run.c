@@ -2,6 +2,7 @@
 #include "core/text.h"
 #include "report/style.h"
 #include "support/program.h"
+#include "support/records.h"
 #include "support/variants.h"
 
 static void expect_narrow_plain_lines(const char *text) {
@@ -88,6 +89,14 @@ static void bad_usage_gets_one_line(void **state) {
     expect_refusal("did you mean '--size'?", BREAKEVEN("run", "--sise", "4"));
     expect_refusal("did you mean 'openmp'?", BREAKEVEN("run", "--backend", "opnemp"));
     expect_refusal("did you mean 'tuned'?", BREAKEVEN("run", "--variant", "cuda/tunde"));
+    expect_refusal("did you mean '--iterations'?", BREAKEVEN("run", "--iteratons", "4"));
+    expect_refusal("see: breakeven show --help", BREAKEVEN("show", "latest", "--everything"));
+    expect_refusal("did you mean 'det'?", BREAKEVEN("list", "dte"));
+    expect_refusal("must come before '--json'", BREAKEVEN("--json", "devices"));
+    expect_refusal("choose from cpu", BREAKEVEN("run", "--device", "gpu"));
+    expect_refusal("los runs only in f32", BREAKEVEN("run", "los", "--precision", "f64"));
+    expect_refusal("a report is HTML", BREAKEVEN("run", "--report", "run.pdf"));
+    expect_refusal("must name a file", BREAKEVEN("report", "-o", "-", "--json"));
     expect_refusal("no preset", BREAKEVEN("run", "--preset", "slow"));
     expect_refusal("no device", BREAKEVEN("run", "--device", "cuda:99"));
     expect_refusal("--size needs a value", BREAKEVEN("run", "--size"));
@@ -121,6 +130,32 @@ static void help_and_list_fit_a_terminal(void **state) {
     assert_contains(text_at(variant, "source"), "src/workloads/");
 }
 
+static void a_gpus_run_fits_a_terminal(void **state) {
+    const char *run = repository_path("examples/gpu-run.json");
+    const char *shown = BREAKEVEN_OK("show", run).out;
+    expect_narrow_plain_lines(shown);
+    assert_null(strstr(shown, "≈\n"));
+    expect_narrow_plain_lines(BREAKEVEN_OK("show", run, "--verbose").out);
+}
+
+static void long_names_fit_a_terminal(void **state) {
+    assert_int_equal(text_columns("日本e\xCC\x81\xFF"), 6);
+    record r = made_up_record();
+    TEXT_SET(r.run.label, "%s",
+             "日本語日本語日本語日本語 日本語日本語日本語日本語 日本語日本語日本語日本語");
+    made_up_result(&r, BE_SERIAL, "plain", 100, 1, 1, 0.01);
+    made_up_result(&r, BE_CUDA, "a-name-that-is-as-long-as-a-name-may-ever-be", 100, 1e-3, 2e-3,
+                   0.01);
+    write_record("run.json", &r);
+    record_free(&r);
+    BREAKEVEN_OK("import", "run.json");
+    const char *shown = BREAKEVEN_OK("show", "latest").out;
+    expect_narrow_plain_lines(shown);
+    assert_contains(shown, "may-ever-be\n");
+    assert_contains(shown, "Nothing unusual");
+    expect_narrow_plain_lines(BREAKEVEN_OK("history").out);
+}
+
 static void gemm_multiplies_files(void **state) {
     write_text("a.csv", "1,2,3\n4,5,6\n");
     write_text("b.mtx", "%%MatrixMarket matrix coordinate real general\n3 1 2\n1 1 0.5\n3 1 -1\n");
@@ -146,6 +181,8 @@ int main(void) {
         program_test(the_text_has_tables_and_a_verdict),
         program_test(bad_usage_gets_one_line),
         program_test(help_and_list_fit_a_terminal),
+        program_test(a_gpus_run_fits_a_terminal),
+        program_test(long_names_fit_a_terminal),
         program_test(gemm_multiplies_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

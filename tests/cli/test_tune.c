@@ -3,6 +3,7 @@
 #include "analysis/tuning.h"
 #include "api/profile.h"
 #include "core/text.h"
+#include "results/document.h"
 #include "support/program.h"
 #include "support/records.h"
 #include "support/variants.h"
@@ -55,6 +56,21 @@ static void the_winner_is_right_and_of_the_largest_size(void **state) {
     record_free(&r);
 }
 
+static void a_default_that_ties_stays(void **state) {
+    (void)state;
+    for (int beaten = 0; beaten <= 1; beaten++) {
+        record r = made_up_record();
+        add_shape(&r, 512, (be_block){16, 8}, 1e-3, 0.001);
+        add_shape(&r, 512, (be_block){32, 8}, beaten ? 1.2e-3 : 1.03e-3, 0.001);
+        LIST_EACH (result, x, r.results)
+            x->default_block = (be_block){32, 8};
+        assert_int_equal(shape_wins(&r, &r.results.items[0]), beaten);
+        assert_int_equal(shape_wins(&r, &r.results.items[1]), !beaten);
+        assert_contains(shown(&r), beaten ? "32x8, takes 1.20× as long" : "32x8, ties with it");
+        record_free(&r);
+    }
+}
+
 static void refuses_what_has_no_shape(void **state) {
     (void)state;
     expect_refusal("no variant of peak", BREAKEVEN("tune", "peak"));
@@ -74,25 +90,34 @@ static be_block block_of(json_t *entry) {
 static void later_runs_use_the_winner(void **state) {
     (void)state;
     test_device(BE_OPENCL);
-    json_t *results = json_at(BREAKEVEN_OK("tune", ONE_VARIANT).json, "results");
-    assert_in_range(json_array_size(results), 2, 11);
-    json_t *best = json_array_get(results, 0);
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        json_t *entry = json_array_get(results, i);
-        assert_int_equal(block_of(entry).height, 1);
-        if (strcmp(text_at(entry, "status"), "ok") == 0 &&
-            number_at(entry, "kernel.median") < number_at(best, "kernel.median"))
-            best = entry;
+    record r;
+    assert_ok(record_from_json(BREAKEVEN_OK("tune", ONE_VARIANT).json, &r, &error));
+    assert_in_range(r.results.count, 2, 11);
+    be_block winner = {0};
+    LIST_EACH (const result, x, r.results) {
+        assert_int_equal(x->block.height, 1);
+        winner = shape_wins(&r, x) ? x->block : winner;
     }
+    const bool is_default = same_block(winner, r.results.items[0].default_block);
+    record_free(&r);
     char path[PATH_MAX];
     char kept[64];
     assert_ok(history_path(path, &error));
     TEXT_APPEND(path, ".profile");
-    TEXT_SET(kept, "curvature opencl/plain f32 = %dx1\n", block_of(best).width);
-    assert_contains(read_text(path), kept);
+    TEXT_SET(kept, "%dx1", winner.width);
+    assert_contains(strstr(read_text(path), "curvature opencl/plain f32 = "),
+                    is_default ? "default" : kept);
 
     json_t *later = json_at(BREAKEVEN_OK("run", ONE_VARIANT).json, "results.0");
-    assert_int_equal(block_of(later).width, block_of(best).width);
+    assert_int_equal(block_of(later).width, winner.width);
+
+    /* Whichever won, a shape in the profile is used. */
+    char line[1024];
+    const char *text = strstr(read_text(path), "shape | ");
+    TEXT_SET(line, "%.*s = 5x1\n", (int)(strstr(text, " = ") - text), text);
+    write_text(path, line);
+    later = json_at(BREAKEVEN_OK("run", ONE_VARIANT).json, "results.0");
+    assert_int_equal(block_of(later).width, 5);
     later = json_at(BREAKEVEN_OK("run", ONE_VARIANT, "--block", "3x1").json, "results.0");
     assert_int_equal(block_of(later).width, 3);
 }
@@ -101,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(the_grid_marks_the_best_and_its_ties),
         program_test(the_winner_is_right_and_of_the_largest_size),
+        program_test(a_default_that_ties_stays),
         program_test(refuses_what_has_no_shape),
         program_test(later_runs_use_the_winner),
     };

@@ -17,7 +17,7 @@ static be_status crash_on(const char *name) {
 }
 
 static be_status describe(const be_request *request, be_problem *problem, be_error *error) {
-    problem->work = 1;
+    problem->work = !is_fault("work");
     problem->arrays[0] = (be_array){BE_OUTPUT, .bytes = sizeof(int64_t)};
     return crash_on("describe");
 }
@@ -50,6 +50,9 @@ const be_workload *be_plugin_workload(void) {
                                    .variants = variants};
     workload.version = BE_PLUGIN_VERSION + is_fault("version");
     workload.name = is_fault("name") ? "gemm" : "mine";
+    static be_option options[] = {{NULL, "3", "how many"}, {0}};
+    options[0].name = is_fault("option") ? "fail-on" : "steps";
+    workload.options = options;
     variant.run = is_fault("table") ? NULL : run;
     if (is_fault("none"))
         puts("and as it loads");
