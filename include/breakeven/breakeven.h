@@ -55,8 +55,8 @@ BE_API be_status be_open(const be_options *options, be_context **context, be_err
 /* Free the context's matrices and meshes first. Accepts NULL. */
 BE_API void be_close(be_context *context);
 
-/* What the last call ran on and why, as in "cuda/tuned on cuda:0: foreseen 12 ms against 96 ms
- * on the CPU". The words up to the colon and space keep this form. Good until the next call. */
+/* What the last call ran on and why, as in "cuda/tuned on cuda:0: as asked". The words up to the
+ * colon and space keep this form. Good until the next call. */
 BE_API const char *be_last_choice(const be_context *context);
 
 /* ---- Matrices ---- */

@@ -241,6 +241,11 @@ bool context_falls_back(be_context *context, const be_workload *workload, be_pre
     return true;
 }
 
+void context_resume(be_context *context, const char *choice) {
+    context->settled.workload = NULL;
+    TEXT_SET(context->choice, "%s", choice);
+}
+
 be_status context_compute(be_context *context, const be_workload *workload,
                           const be_problem *problem, be_error *error) {
     method m;

@@ -6,7 +6,7 @@
 #include "api/profile.h"
 #include "api/wish.h"
 
-enum { MOST_OPEN_DEVICES = 24, MOST_USED_VARIANTS = 64 };
+enum { MOST_OPEN_DEVICES = 24, MOST_USED_VARIANTS = 64, CHOICE_BYTES = 256 };
 
 /* How a problem is to be computed. */
 typedef struct method {
@@ -40,7 +40,7 @@ struct be_context {
     const be_variant *used[MOST_USED_VARIANTS];
     int used_count;
     double forgone; /* seconds that a device not yet started would have saved so far */
-    char choice[256];
+    char choice[CHOICE_BYTES];
     struct speed_table *tables;
     /* A caller that repeats a small problem does not pay for choosing again. */
     question settled;
@@ -62,6 +62,9 @@ be_status context_choose(be_context *context, const be_workload *workload,
  * a GPU ran out of memory or lacked something, it turns to the CPU and says so. */
 bool context_falls_back(be_context *context, const be_workload *workload, be_precision precision,
                         be_status status, method *m);
+
+/* For a call that goes on with an earlier choice. */
+void context_resume(be_context *context, const char *choice);
 
 /* Chooses, and computes from the problem's host inputs to its host outputs. */
 be_status context_compute(be_context *context, const be_workload *workload,

@@ -99,6 +99,22 @@ static void data_stays_on_cuda(void **state) {
     data_stays_between_calls("cuda");
 }
 
+static void the_last_choice_is_that_of_the_last_call(void **state) {
+    be_context *c = open_on("serial");
+    be_mesh *mesh = NULL;
+    const double corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+    double results[2][3];
+    assert_ok(be_mesh_create(c, BE_F64, 3, 1, (const uint32_t[]){0, 1, 2}, &mesh, &error));
+    for (int round = 0; round < 2; round++) {
+        assert_ok(be_gemm(c, BE_F64, 1, 1, 1, corners, corners, results[0], &error));
+        assert_string_equal(be_last_choice(c), "serial/tuned on cpu: as asked");
+        assert_ok(be_curvature(mesh, corners, results[0], results[1], &error));
+        assert_string_equal(be_last_choice(c), "serial/plain on cpu: as asked");
+    }
+    be_mesh_free(mesh);
+    be_close(c);
+}
+
 static void bad_arguments_get_a_message(void **state) {
     be_context *c = NULL;
     assert_fails(be_open(&(be_options){.size = sizeof(be_options), .backend = "cuba"}, &c, &error),
@@ -202,7 +218,7 @@ int main(void) {
         cmocka_unit_test(threads_on_the_cpu),
         cmocka_unit_test(threads_on_cuda),
         cmocka_unit_test(data_stays_on_opencl),
-
+        cmocka_unit_test(the_last_choice_is_that_of_the_last_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

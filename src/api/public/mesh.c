@@ -2,9 +2,12 @@
 #include <stdlib.h>
 
 #include "api/public/checks.h"
+#include "core/text.h"
 #include "workloads/curvature/curvature.h"
 
 struct be_mesh {
+    be_context *context;
+    char choice[CHOICE_BYTES];
     curvature_shape shape;
     be_problem problem;
     be_job job;
@@ -21,6 +24,7 @@ static be_status open_job(be_context *context, be_mesh *mesh, be_error *error) {
         if (status != BE_OK)
             job_close(&mesh->job);
     } while (context_falls_back(context, &curvature_workload, mesh->problem.precision, status, &m));
+    TEXT_SET(mesh->choice, "%s", context->choice);
     return status;
 }
 
@@ -37,7 +41,7 @@ be_status be_mesh_create(be_context *context, be_precision precision, int64_t ve
     be_mesh *made = malloc(sizeof *made);
     if (!made)
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
-    *made = (be_mesh){.shape = {.vertices = vertex_count, .triangles = triangle_count},
+    *made = (be_mesh){context, .shape = {.vertices = vertex_count, .triangles = triangle_count},
                       .problem.precision = precision};
     curvature_define(&made->problem, &made->shape);
     made->problem.arrays[CURVATURE_TRIANGLES].input = as_input(triangles);
@@ -61,6 +65,7 @@ be_status be_curvature(be_mesh *mesh, const void *positions, void *defects, void
     mesh->problem.arrays[CURVATURE_DEFECTS].output = defects;
     mesh->problem.arrays[CURVATURE_AREAS].output = areas;
     TRY(require_apart(&mesh->problem, error));
+    context_resume(mesh->context, mesh->choice);
     TRY(device_select(mesh->job.device, error));
     return job_run_from_host(&mesh->job, error);
 }
