@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include "api/profile.h"
 
@@ -20,13 +20,28 @@ static const char *const migrations[HISTORY_VERSION] = {
     "  result TEXT NOT NULL, PRIMARY KEY (run, position));",
 };
 
+/* SQLite's own words name neither the system's reason nor a way out. */
+static const char *cause_of(const history *h, int code) {
+    if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT)
+        return "move it away to start a new one";
+    if (code == SQLITE_BUSY)
+        return "another program is using it";
+    if (code == SQLITE_READONLY)
+        return "both the file and its folder must be writable";
+    const bool from_system = h->db && (code == SQLITE_CANTOPEN || code == SQLITE_IOERR);
+    return from_system && sqlite3_system_errno(h->db) ? strerror(sqlite3_system_errno(h->db))
+                                                      : NULL;
+}
+
 static be_status check(const history *h, int code, be_error *error) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
         return BE_OK;
     const bool unusable =
         code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_CANTOPEN;
-    return BE_FAIL(error, unusable ? BE_BAD_INPUT : BE_FAILED, "history %s: %s", h->path,
-                   h->db ? sqlite3_errmsg(h->db) : sqlite3_errstr(code));
+    const char *cause = cause_of(h, code);
+    return BE_FAIL(error, unusable ? BE_BAD_INPUT : BE_FAILED, "history %s: %s%s%s%s", h->path,
+                   h->db ? sqlite3_errmsg(h->db) : sqlite3_errstr(code), cause ? " (" : "",
+                   cause ? cause : "", cause ? ")" : "");
 }
 
 be_status sql_prepare(history *h, const char *sql, const sql_value *values,
@@ -103,10 +118,12 @@ static be_status migrate(history *h, be_error *error) {
 
 static be_status open_file(history *h, history_mode mode, be_error *error) {
     TRY(history_path(h->path, error));
-    const bool absent = access(h->path, F_OK) != 0 && errno == ENOENT;
+    struct stat file;
+    const bool empty =
+        stat(h->path, &file) == 0 ? S_ISREG(file.st_mode) && file.st_size == 0 : errno == ENOENT;
     if (mode == HISTORY_CREATE)
         TRY(make_parent_folders(h->path, error));
-    const char *name = absent && mode == HISTORY_EXISTING ? ":memory:" : h->path;
+    const char *name = empty && mode == HISTORY_EXISTING ? ":memory:" : h->path;
     TRY(check(h, sqlite3_open_v2(name, &h->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL),
               error));
     TRY(check(h, sqlite3_busy_timeout(h->db, LOCK_WAIT_MILLISECONDS), error));

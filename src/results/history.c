@@ -66,6 +66,8 @@ static be_status write_row(history *h, run_row *row, be_error *error) {
 static be_status write_result(history *h, int64_t id, size_t position, json_t *json,
                               be_error *error) {
     char *text = json_compact(json);
+    if (!text)
+        return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
     const be_status status = sql_run(
         h, "INSERT OR REPLACE INTO results VALUES (?, ?, ?)",
         (const sql_value[]){SQL_NUMBER(id), SQL_NUMBER(position), SQL_TEXT(text)}, NULL, error);

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sqlite3.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "analysis/analyse.h"
@@ -167,8 +168,16 @@ static void an_unusable_history_is_left_alone(void **state) {
     assert_contains(run.err, "not saved");
     assert_string_equal(text_at(run.json, "results.1.status"), "ok");
     assert_string_equal(read_text("history.db"), notes);
+    expect_refusal("move it away", BREAKEVEN("history"));
+
+    write_text("history.db", "");
+    assert_int_equal(stored_runs(), 0);
+    assert_string_equal(read_text("history.db"), "");
 
     assert_int_equal(unlink("history.db"), 0);
+    assert_int_equal(mkdir("history.db", 0700), 0);
+    expect_refusal("directory", BREAKEVEN("history"));
+    assert_int_equal(rmdir("history.db"), 0);
     change_history("CREATE TABLE other (x)");
     expect_refusal("not breakeven's", BREAKEVEN("history"));
     change_history("PRAGMA application_id = 1112689477; PRAGMA user_version = 99");
