@@ -120,9 +120,9 @@ static be_status move(be_device *device, const device_copy *copy, be_error *erro
     staging *ring = staging_for(device, copy->direction, copy->bytes);
     if (ring)
         return staging_copy(ring, copy, error);
-    /* The driver reads an ordinary source before it returns, so an upload need not wait. */
-    return copy->direction == COPY_UP ? queue_copy(copy, error)
-                                      : copy_directly(device, copy, error);
+    /* A source that the driver buffers is read before the call returns. */
+    const bool buffered = copy->direction == COPY_UP && !device->cuda->reads_ordinary_memory;
+    return buffered ? queue_copy(copy, error) : copy_directly(device, copy, error);
 }
 
 be_status cuda_upload(be_device *device, cudaStream_t stream, void *target, const void *source,

@@ -53,6 +53,10 @@ static be_status open_device(be_device *device, const device_address *address, b
     TRY(select_device(device, error));
     CUDA_TRY(cudaStreamCreateWithFlags(&device->stream, cudaStreamNonBlocking));
     device->cuda->code_capability = cuda_code_capability();
+    int shares_page_tables = 0;
+    CUDA_TRY(cudaDeviceGetAttribute(
+        &shares_page_tables, cudaDevAttrPageableMemoryAccessUsesHostPageTables, device->index));
+    device->cuda->reads_ordinary_memory = shares_page_tables || device->info.shares_host_memory;
     return BE_OK;
 }
 

@@ -11,6 +11,7 @@ enum { SPARE_EVENTS = 16 };
 
 struct cuda_state {
     int code_capability;
+    bool reads_ordinary_memory; /* so a copy of it need not pass through the driver's buffer */
     /* Creating an event between a launch and its end would be timed with a short kernel. */
     cudaEvent_t spare_events[SPARE_EVENTS];
     int spare_count;

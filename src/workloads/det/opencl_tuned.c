@@ -19,7 +19,9 @@ typedef struct tuned_state {
 static be_status prepare(be_job *job, be_error *error) {
     TRY(job_new_state(job, sizeof(tuned_state), error));
     tuned_state *state = job->state;
-    state->slice_group = det_opencl_group(&job->device->info, 1024);
+    /* Only NVIDIA's cards, whose lanes are known, have the registers for their largest groups. */
+    const device_info *info = &job->device->info;
+    state->slice_group = det_opencl_group(info, info->fma_lanes_f32 > 0 ? 1024 : 256);
     char options[64];
     TEXT_SET(options, "-DGROUP=%d -DSLICE=%d -DPANEL=%d", state->slice_group, SLICE_WIDTH,
              PANEL_WIDTH);
