@@ -17,15 +17,21 @@ endif()
 if(HAVE_CUDA)
   # Machine code runs on later cards of the same major version, so one target per major version
   # covers them all, and the last one's PTX covers cards yet to come. Hopper gets its own
-  # instructions; 11.x exists only beside Arm processors.
+  # instructions, and Turing its tensor cores'. Jetson chips, which exist only beside Arm
+  # processors, run no machine code but their own.
   if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     string(REGEX MATCHALL "[0-9]+" targets "${targets}")
     list(SORT targets COMPARE NATURAL)
     set(architectures "")
     set(previous 0)
+    set(jetsons 72 87 101 110)
     foreach(target IN LISTS targets)
       math(EXPR major "${target} / 10")
-      if(major GREATER previous AND (NOT major EQUAL 11 OR CMAKE_SYSTEM_PROCESSOR MATCHES aarch64))
+      if(target IN_LIST jetsons)
+        if(CMAKE_SYSTEM_PROCESSOR MATCHES aarch64)
+          list(APPEND architectures ${target}-real)
+        endif()
+      elseif(major GREATER previous OR target EQUAL 75)
         list(APPEND architectures ${target}-real)
         set(previous ${major})
         set(newest ${target})
