@@ -1,5 +1,9 @@
-/* Devices that are smaller, older or slower than the one at hand. */
+/* Devices and libraries that are smaller, older or slower than those at hand. */
+#include <omp.h>
+
+#include "devices/blas/blas.h"
 #include "devices/watchdog.h"
+#include "support/program.h"
 #include "support/variants.h"
 
 #if HAVE_CUDA
@@ -30,6 +34,21 @@ static void shapes_fit_each_limit(void **state) {
     const be_block fitted = device_fit_block(&info, (be_block){16, 16});
     assert_int_equal(fitted.width, 8);
     assert_int_equal(fitted.height, 2);
+}
+
+static void mkl_joins_our_openmp_runtime(void **state) {
+    unsetenv("MKL_THREADING_LAYER");
+    be_device *mkl = NULL;
+    const device_address address = {BE_BLAS, .library = built_path("layered_blas.so")};
+    assert_ok(device_open(&address, &mkl, &error));
+    be_facts facts = {0};
+    blas_identify(mkl, &facts);
+    device_close(mkl);
+#ifdef KMP_VERSION_MAJOR
+    assert_string_equal(facts.items[0].value, "interface 0, threading 0");
+#else
+    assert_string_equal(facts.items[0].value, "interface 0, threading 3");
+#endif
 }
 
 #if HAVE_CUDA
@@ -186,6 +205,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bands_are_even_and_short),
         cmocka_unit_test(shapes_fit_each_limit),
+        program_test(mkl_joins_our_openmp_runtime),
 #if HAVE_CUDA
         cmocka_unit_test(a_card_that_cannot_run_us_has_not_failed),
 #endif

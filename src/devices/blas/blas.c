@@ -1,5 +1,6 @@
 #include "devices/blas/blas.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,7 +18,10 @@ const blas_known blas_known_libraries[] = {
      {"openblas-pthread/libopenblas.so.0", "openblas-openmp/libopenblas.so.0", "libopenblasp.so.0",
       "libopenblas.so.0"},
      true},
-    {"mkl", "libmkl-rt", {"libmkl_rt.so.2", "libmkl_rt.so.1", "libmkl_rt.so"}, true},
+    {"mkl",
+     "libmkl-rt",
+     {"libmkl_rt.so.3", "libmkl_rt.so.2", "libmkl_rt.so.1", "libmkl_rt.so"},
+     true},
     {"blis",
      "libblis4-openmp",
      {"blis-openmp/libblis.so.4", "blis-pthread/libblis.so.4", "libblis-mt.so.4", "libblis.so.4"},
@@ -68,6 +72,23 @@ static module *open_companion(const char *path) {
     return lapack;
 }
 
+/* MKL loads its layers in its first call. Left alone it takes Intel's OpenMP runtime, which beside
+ * GNU's gives wrong answers, and whatever integers the environment names. */
+static void choose_mkl_layers(module *blas) {
+    enum { INTERFACE_LP64 = 0, THREADING_GNU = 3 };
+#ifdef KMP_VERSION_MAJOR
+    const bool on_gnu_runtime = false;
+#else
+    const bool on_gnu_runtime = true;
+#endif
+    int (*set_interface)(int) = (int (*)(int))module_function(blas, "MKL_Set_Interface_Layer");
+    int (*set_threading)(int) = (int (*)(int))module_function(blas, "MKL_Set_Threading_Layer");
+    if (set_interface)
+        set_interface(INTERFACE_LP64);
+    if (set_threading && on_gnu_runtime && !getenv("MKL_THREADING_LAYER"))
+        set_threading(THREADING_GNU);
+}
+
 static void set_threads(module *blas, int threads) {
     const char *const setters[] = {"openblas_set_num_threads", "MKL_Set_Num_Threads"};
     for (size_t i = 0; i < COUNT_OF(setters); i++) {
@@ -88,6 +109,7 @@ be_status blas_open(be_device *device, const char *path, be_error *error) {
     TRY(module_open(path, &device->blas->blas, error));
     if (!module_function(device->blas->blas, "dgetrf_"))
         device->blas->lapack = open_companion(module_path(device->blas->blas));
+    choose_mkl_layers(device->blas->blas);
     set_threads(device->blas->blas, device->threads);
     return BE_OK;
 }
