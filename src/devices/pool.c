@@ -26,6 +26,13 @@ static bool pool_is_crowded(const be_device *device) {
     return count > MOST_IDLE_BUFFERS || bytes > (size_t)device->info.memory_bytes / MEMORY_SHARE;
 }
 
+/* A driver that takes the host's memory would rather swap, or have us killed, than refuse. */
+static be_status allocate_new(be_device *device, size_t bytes, void **memory, be_error *error) {
+    if (device->info.shares_host_memory)
+        TRY(memory_require(bytes, "an array", error));
+    return device->ops->allocate(device, bytes, memory, error);
+}
+
 be_status device_allocate(be_device *device, size_t bytes, const void *owner, void **memory,
                           be_error *error) {
     bytes = MAX(bytes, 256);
@@ -42,10 +49,10 @@ be_status device_allocate(be_device *device, size_t bytes, const void *owner, vo
     if (!grown)
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory");
     device->buffers = grown;
-    be_status status = device->ops->allocate(device, bytes, memory, error);
+    be_status status = allocate_new(device, bytes, memory, error);
     if (status == BE_NO_MEMORY) {
         device_trim(device);
-        status = device->ops->allocate(device, bytes, memory, error);
+        status = allocate_new(device, bytes, memory, error);
     }
     if (status == BE_OK)
         grown[device->buffer_count++] = (device_buffer){*memory, bytes, owner};

@@ -137,6 +137,15 @@ static void buffers_must_fit_together(void **state) {
     assert_ok(device_allocate(device, 3 << 20, device, &second, &error));
 }
 
+static void shared_memory_must_be_free(void **state) {
+    start();
+    device->info.shares_host_memory = true;
+    device->info.memory_bytes = device->info.largest_buffer_bytes = INT64_MAX;
+    void *memory = NULL;
+    assert_fails(device_allocate(device, (size_t)1 << 50, device, &memory, &error), BE_NO_MEMORY,
+                 "is free");
+}
+
 static cl_int tell_no_time(cl_event event, cl_profiling_info question, size_t room, void *answer,
                            size_t *bytes) {
     return CL_PROFILING_INFO_NOT_AVAILABLE;
@@ -212,6 +221,7 @@ int main(void) {
 #if HAVE_OPENCL
         cmocka_unit_test_teardown(old_drivers_are_refused, finish),
         cmocka_unit_test_teardown(buffers_must_fit_together, finish),
+        cmocka_unit_test_teardown(shared_memory_must_be_free, finish),
         cmocka_unit_test_teardown(markers_need_no_times, finish),
         cmocka_unit_test_teardown(local_memory_must_suffice, finish),
         cmocka_unit_test_teardown(kernels_compile_without_f64, finish),

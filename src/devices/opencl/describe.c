@@ -9,12 +9,13 @@
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
 
-/* From the extensions cl_khr_pci_bus_info and cl_nv_device_attribute_query. */
+/* From the extensions cl_khr_pci_bus_info, and NVIDIA's and AMD's device_attribute_query. */
 enum {
     PCI_BUS_INFO_KHR = 0x410F,
     CAPABILITY_MAJOR_NV = 0x4000,
     CAPABILITY_MINOR_NV = 0x4001,
     KERNEL_EXEC_TIMEOUT_NV = 0x4005,
+    BOARD_NAME_AMD = 0x4038,
 };
 
 opencl_api cl;
@@ -85,7 +86,7 @@ static int64_t ask_number(cl_device_id id, cl_device_info question) {
 
 static be_status ask_text(cl_device_id id, cl_device_info question, char *text, size_t capacity,
                           be_error *error) {
-    char whole[1024];
+    char whole[1024] = "";
     OPENCL_TRY(clGetDeviceInfo, id, question, sizeof whole, whole, NULL);
     text_format(text, capacity, "%s", whole + strspn(whole, " "));
     return BE_OK;
@@ -123,7 +124,10 @@ be_status opencl_describe(int index, device_info *info, be_error *error) {
     cl_uint pci[4];
     if (cl.clGetDeviceInfo(id, PCI_BUS_INFO_KHR, sizeof pci, pci, NULL) == CL_SUCCESS)
         TEXT_SET(info->pci, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
-    TRY(ask_text(id, CL_DEVICE_NAME, info->name, sizeof info->name, error));
+    /* AMD's own name for a card is that of its instruction set, such as gfx1030. */
+    if (ask_text(id, BOARD_NAME_AMD, info->name, sizeof info->name, error) != BE_OK ||
+        !info->name[0])
+        TRY(ask_text(id, CL_DEVICE_NAME, info->name, sizeof info->name, error));
     TRY(ask_text(id, CL_DRIVER_VERSION, info->driver, sizeof info->driver, error));
     return ask_text(id, CL_DEVICE_VERSION, info->runtime, sizeof info->runtime, error);
 }

@@ -1,7 +1,6 @@
 /* An OpenCL device: one context and one in-order queue. */
 #include <stdlib.h>
 
-#include "core/memory.h"
 #include "core/text.h"
 #include "devices/backends.h"
 #include "devices/opencl/state.h"
@@ -13,6 +12,7 @@ be_status opencl_check(cl_int code, const char *call, be_error *error) {
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
     case CL_OUT_OF_HOST_MEMORY:
     case CL_INVALID_BUFFER_SIZE:
+    case CL_MAP_FAILURE:
         return BE_FAIL(error, BE_NO_MEMORY, "OpenCL: out of memory, in %s", call);
     case CL_OUT_OF_RESOURCES:
         return BE_FAIL(error, BE_FAILED,
@@ -62,7 +62,7 @@ static be_status require_room(const be_device *device, size_t bytes, be_error *e
                        "%s is out of memory: it has %s, and %s or more is needed", device->info.id,
                        bytes_text((double)device->info.memory_bytes).text,
                        bytes_text((double)(held + bytes)).text);
-    return device->info.shares_host_memory ? memory_require(bytes, "an array", error) : BE_OK;
+    return BE_OK;
 }
 
 static be_status allocate(be_device *device, size_t bytes, void **memory, be_error *error) {
