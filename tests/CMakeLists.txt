@@ -58,7 +58,7 @@ add_library(examples OBJECT ../examples/heat.c ../examples/multiply.c ../example
 target_link_libraries(examples PRIVATE settings)
 
 if(NOT BREAKEVEN_SANITIZE)
-  foreach(script package/packages package/clone package/neon report/browser)
+  foreach(script cli/manual package/packages package/clone package/neon report/browser)
     string(REPLACE / . name ${script})
     add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
              ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})

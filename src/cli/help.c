@@ -31,6 +31,13 @@ static void print_flag(FILE *file, const char *name, const char *value, const ch
     print_paragraph(file, 2, FLAG_COLUMNS, "%-*s %s", FLAG_COLUMNS - 3, spelled, help);
 }
 
+static void print_workload_names(FILE *file) {
+    char names[512] = "";
+    for (const be_workload *const *w = builtin_workloads; *w; w++)
+        TEXT_APPEND(names, "%s%s", names[0] ? ", " : "", (*w)->name);
+    print_paragraph(file, 2, 2, "The workloads are %s.", names);
+}
+
 static void print_workload_options(FILE *file) {
     fputc('\n', file);
     print_heading(file, "Options of workloads, with their defaults");
@@ -48,6 +55,8 @@ void print_help(FILE *file, const command *c) {
     print_heading(file, "breakeven %s %s", c->name, c->usage);
     print_paragraph(file, 2, 2, "%s.%s%s", c->summary, c->details ? " " : "",
                     c->details ? c->details : "");
+    if (c->other_flags)
+        print_workload_names(file);
     fputc('\n', file);
     print_heading(file, "Options");
     for (size_t list = 0; list < COUNT_OF(c->flags); list++)

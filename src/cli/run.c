@@ -97,10 +97,8 @@ const command run_command = {
     .name = "run",
     .usage = "[WORKLOAD...] [OPTIONS]",
     .summary = "Measure, check, and say from which size the GPU wins",
-    .details =
-        "The workloads are gemm, det, julia, curvature, los and viewshed, and the probes "
-        "memory, transfer, peak and latency; without one, the preset chooses. A case runs if "
-        "it matches every filter. Lists are comma-separated.",
+    .details = "Without a workload, the preset chooses. A case runs if it matches every filter. "
+               "Lists are comma-separated.",
     .examples = "run\n"
                 "run --preset quick\n"
                 "run --preset card --fail-on warning\n"
