@@ -2,11 +2,8 @@
  * --parser=NAME keeps to the inputs that reach that parser. */
 #include <math.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "core/reals.h"
-#include "core/text.h"
 #include "formats/common/identify.h"
 #include "formats/matrix.h"
 #include "formats/mesh.h"
@@ -77,6 +74,7 @@ static const parser parsers[] = {
     {"stl", FORMAT_STL_TEXT, FORMAT_STL_BINARY, check_mesh},
     {"esri", FORMAT_ESRI_ASCII, FORMAT_ESRI_ASCII, check_terrain},
     {"geotiff", FORMAT_TIFF, FORMAT_TIFF, check_terrain},
+    {"srtm", FORMAT_SRTM, FORMAT_BINARY, check_terrain},
 };
 
 static const parser *chosen;
@@ -107,14 +105,31 @@ static bool reaches_parser(const char *path) {
     return reaches;
 }
 
+/* A tile's name is a part of its data, so the input starts with it. */
+static scratch_path save_tile(const uint8_t *data, size_t size) {
+    char name[] = "_________.hgt";
+    const size_t length = MIN(size, strcspn(name, "."));
+    for (size_t i = 0; i < length; i++)
+        name[i] = data[i] > '/' && data[i] <= '~' ? (char)data[i] : '_';
+    return scratch_save(name, data + length, size - length);
+}
+
+/* What follows a grid's first zero byte is the .prj file beside it. */
+static scratch_path save_grid(const uint8_t *data, size_t size) {
+    const size_t length = strnlen((const char *)data, size);
+    const size_t rest = MIN(length + 1, size);
+    scratch_save("input.prj", data + rest, size - rest);
+    return scratch_save("input", data, length);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const int descriptor = memfd_create("input", 0);
-    MUST(descriptor >= 0 && write(descriptor, data, size) == (ssize_t)size);
-    char path[32];
-    TEXT_SET(path, "/proc/self/fd/%d", descriptor);
+    const scratch_path path = chosen->format == FORMAT_SRTM ? save_tile(data, size)
+                              : chosen->format == FORMAT_ESRI_ASCII
+                                  ? save_grid(data, size)
+                                  : scratch_save("input", data, size);
     be_error error = {""};
-    if (reaches_parser(path) && chosen->check(path, &error) != BE_OK)
-        MUST(strstr(error.message, path) && !strpbrk(error.message, "\n\r\x1B"));
-    close(descriptor);
+    if (reaches_parser(path.text) && chosen->check(path.text, &error) != BE_OK)
+        MUST(strstr(error.message, path.text) && !strpbrk(error.message, "\n\r\x1B"));
+    MUST(remove(path.text) == 0);
     return 0;
 }
