@@ -55,6 +55,18 @@ static void ordinary_files_give_the_same_matrix(void **state) {
         {",2019,2020,2021\na,1.5,-2,3000\nb,4,5.25,-6\n", "skipped line 1"},
         {"\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,3000\n\"2\",4,5.25,-6\n", "row labels"},
         {"\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 -2 3000\n\"2\" 4 5.25 -6\n", "row labels"},
+        {"V1 V2 V3\n1 1.5 -2 3000\n2 4 5.25 -6\n", "row labels"},
+        {"a\tb\tc\n1\t1.5\t-2\t3000\n2\t4\t5.25\t-6\n", "row labels"},
+        {"\"1\" 1.5 -2 3000\n\"2\" 4 5.25 -6\n", "row labels"},
+        {"col 1\tcol 2\tcol 3\nrow 1\t1.5\t-2\t3000\nrow 2\t4\t5.25\t-6\n", "row labels"},
+        {"gi|12|a,1.5,-2,3000\ngi|13|b,4,5.25,-6\n", "row labels"},
+        {"name,0,1,2\n0,1.5,-2,3000\n1,4,5.25,-6\n", "row labels"},
+        {",0,1,2\n7,1.5,-2,3000\n5,4,5.25,-6\n", "row labels"},
+        {"date,0,1,2\n2024-01-31,1.5,-2,3000\n2024-02-29,4,5.25,-6\n", "skipped line 1"},
+        {"1.5 -2 3000;\n4 5.25 -6 ;\n", ""},
+        {"# name: A\r\n# type: matrix\r\n# rows: 2\r\n 1.5 -2 3000\r\n 4 5.25 -6\r\n", ""},
+        {"sep=,\n1.5,-2,3000\n4,05.25,-6\n", ""},
+        {"01.5,-2,3000\n04,05.25,-6\n", ""},
         {"x,y,z,note\n1.5,-2,3000,good\n4,5.25,-6,\n", "1 column without numbers"},
         {BANNER "array real general\n% c\n2 3\n1.5\n4\n-2\n5.25\n3000\n-6", ""},
         {"%%matrixmarket MATRIX Coordinate Real General\r\n2 3 7\r\n2 3 -6\r\n1 1 1\r\n1 1 .5\r\n"
@@ -82,6 +94,13 @@ static void doubtful_text_is_refused_with_its_place(void **state) {
         {"2\n1 2\n3 4\n", "gives the size"},
         {"1,234\t5\n6\t7\n", "ambiguous"},
         {"1.234;5\n6;7\n", "ambiguous"},
+        {"1,5\n3,05\n", "line 2: \"3,05\" is ambiguous"},
+        {"-0,5,2,25\n3,5,1,75\n", "\"-0,5\" is ambiguous"},
+        {"1,200.5,3,000.5\n", "\"3,000.5\" is ambiguous"},
+        {"1 200\t3 500,5\n4 500\t7 250\n", "thousands separators"},
+        {"a b\n1 5 6\n2 7 8\n3 9 1\n4 2 3\n", "the first column is ambiguous"},
+        {"# name: A\n# type: sparse matrix\n# rows: 2\n1 1 5\n2 2 6\n", "Octave"},
+        {"# name: A\n# type: matrix\n# rows: 1\n1 2\n# name: B\n3 4\n", "Octave"},
         {"1.5;2\n3;4,5\n", "one decimal mark"},
         {"a,1,2\nb,3,4\nTotal,4,6\n", "sum of the others"},
         {"1,2\n3,\x1B[2J\xFF\n", "\"?[2J?\""},
@@ -110,6 +129,12 @@ static void assumptions_are_told(void **state) {
     (void)state;
     const example header = {"0,1\n0.5,0.25\n", "delete it if it is a header"};
     assert_matrix(save("m.csv", header.text), 2, 2, (double[]){0, 1, 0.5, 0.25}, header);
+    const example index = {"0,0.5\n1,0.5\n2,0.5\n", "delete it if it is an index"};
+    assert_matrix(save("m.csv", index.text), 3, 2, (double[]){0, 0.5, 1, 0.5, 2, 0.5}, index);
+    const example labels = {"a;b;1,5\nc;d;2,5\n", "2 columns as row labels"};
+    assert_matrix(save("m.csv", labels.text), 2, 1, (double[]){1.5, 2.5}, labels);
+    const example rounded = {"-0,5,-2\n", ""};
+    assert_matrix(save("m.csv", rounded.text), 1, 3, (double[]){-0.0, 5, -2}, rounded);
     const example comma = {"1,125;2\n", "not as thousands"};
     assert_matrix(save("m.csv", comma.text), 1, 2, (double[]){1.125, 2}, comma);
 }

@@ -144,6 +144,9 @@ static bool take_cell_end(span *line, const char *after, char separator) {
         line->start = line->end;
     else if (*rest.start == separator)
         line->start = rest.start + 1;
+    else if (separator == ' ' && *rest.start == ';' &&
+             line_is_over((span){rest.start + 1, rest.end}))
+        line->start = line->end; /* as MATLAB ends a row */
     else if (padded && separator == ' ')
         line->start = rest.start;
     else

@@ -3,112 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SAMPLE_LINES = 100, SAMPLE_BYTES = 1 << 18 };
-
-typedef struct sample {
-    span lines[SAMPLE_LINES];
-    int count;
-} sample;
-
-typedef struct line_shape {
-    int64_t width; /* up to the last cell that is not empty */
-    int64_t numbers, texts;
-    int64_t doubtful; /* of the texts, those that resemble numbers */
-    int64_t wordless; /* of the doubtful, those without a letter */
-} line_shape;
-
-bool next_row(span *text, span *line) {
-    while (next_line(text, line))
-        for (const char *at = line->start; at < line->end; at++)
-            if (!is_blank(*at) && *at != ',' && *at != ';' && *at != '"' && *at != '|')
-                return true;
-    return false;
-}
-
-static bool has_letter(span text) {
-    for (const char *at = text.start; at < text.end; at++) {
-        const bool exponent = (*at | 0x20) == 'e' && at > text.start && is_digit(at[-1]);
-        /* Of characters beyond ASCII, these start signs, currencies and full-width digits. */
-        const bool foreign = (unsigned char)*at >= 0xC3 && *at != '\xE2' && *at != '\xEF';
-        if ((is_letter(*at) && !exponent) || foreign)
-            return true;
-    }
-    return false;
-}
-
-bool resembles_number(span text) {
-    int digits = 0;
-    int date_marks = 0;
-    for (const char *at = text.start; at < text.end && at < text.start + 256; at++) {
-        digits += is_digit(*at) || (text.end - at >= 3 && memcmp(at, "\xEF\xBC", 2) == 0 &&
-                                    (unsigned char)at[2] - 0x90U < 10);
-        const bool month_follows =
-            *at == '.' && memchr(at + 1, '.', (size_t)MIN(text.end - at - 1, 3));
-        if (at > text.start && is_digit(at[-1]))
-            date_marks += *at == ':' || month_follows ? 2 : *at == '-' || *at == '/';
-    }
-    if (digits == 0 || date_marks >= 2)
-        return false;
-    if (!has_letter(text))
-        return true;
-    double value = 0;
-    const char *after = number_read(text.start, text.end, POINT_OR_COMMA, &value);
-    return after && after < text.end && is_digit(after[-1]) &&
-           (strchr(" +-ij", *after) || memchr(text.start, '.', (size_t)(after - text.start)));
-}
-
-static line_shape shape_of(span line, char separator) {
-    line_shape shape = {0};
-    cell item;
-    for (int64_t column = 1; next_cell(&line, separator, &item); column++) {
-        if (item.kind != CELL_EMPTY)
-            shape.width = column;
-        shape.numbers += item.kind == CELL_NUMBER;
-        shape.texts += item.kind == CELL_TEXT;
-        if (item.kind == CELL_TEXT && resembles_number(item.text)) {
-            shape.doubtful++;
-            shape.wordless += !has_letter(item.text);
-        }
-    }
-    return shape;
-}
-
-static sample take_sample(span text) {
-    sample taken = {0};
-    const char *start = text.start;
-    while (taken.count < SAMPLE_LINES && (taken.count < 3 || text.start - start < SAMPLE_BYTES) &&
-           next_row(&text, &taken.lines[taken.count]))
-        taken.count++;
-    return taken;
-}
-
-/* The separator that gives the most numbers, and then the fewest other cells beside them. */
-static char choose_separator(const sample *taken) {
-    static const char candidates[] = "\t;|, ";
-    char best = ' ';
-    int64_t most_numbers = 0;
-    int64_t fewest_texts = 0;
-    for (const char *separator = candidates; *separator; separator++) {
-        int64_t numbers = 0;
-        int64_t texts = 0;
-        bool occurs = *separator == ' ';
-        for (int i = 0; i < taken->count; i++) {
-            span line = taken->lines[i];
-            line.end = line.start + MIN(span_length(line), SAMPLE_BYTES);
-            const line_shape shape = shape_of(line, *separator);
-            numbers += shape.numbers + shape.doubtful * (shape.width > 1 && *separator == ';');
-            texts += shape.numbers > 0 ? shape.texts : 0;
-            occurs |= memchr(line.start, *separator, span_length(line)) != NULL;
-        }
-        if (occurs &&
-            (numbers > most_numbers || (numbers == most_numbers && texts < fewest_texts))) {
-            best = *separator;
-            most_numbers = numbers;
-            fewest_texts = texts;
-        }
-    }
-    return best;
-}
+#include "formats/matrix/doubts.h"
 
 /* The place in the sample of the first line that is, or was meant to be, a row of numbers. */
 static int find_first_row(const sample *taken, char separator) {
@@ -139,25 +34,6 @@ static int find_first_row(const sample *taken, char separator) {
     return first;
 }
 
-static cell first_cell(span line, char separator) {
-    cell item = {.kind = CELL_EMPTY, .text = {line.start, line.start}};
-    next_cell(&line, separator, &item);
-    return item;
-}
-
-/* Whether the rest of the line is the whole numbers from `first` on. */
-static bool counts_from(span line, char separator, int64_t first) {
-    cell item;
-    int64_t expected = first;
-    for (; next_cell(&line, separator, &item) && item.kind != CELL_EMPTY; expected++) {
-        int64_t value = 0;
-        if (number_read_integer(item.text.start, item.text.end, &value) != item.text.end ||
-            value != expected)
-            return false;
-    }
-    return expected > first;
-}
-
 static bool lists_years(span line, char separator) {
     const cell first = first_cell(line, separator);
     return first.kind == CELL_NUMBER && first.value >= 1800 && first.value <= 2100 &&
@@ -184,26 +60,51 @@ static bool is_numbered_header(span line, span below, char separator) {
     const cell label = first_cell(below, separator);
     if (!next_cell(&line, separator, &corner) || names_index(label))
         return false;
-    if (!names_index(corner))
-        return corner.kind == CELL_TEXT && lists_years(line, separator) &&
-               next_cell(&below, separator, &corner) && !lists_years(below, separator);
-    if (label.kind == CELL_TEXT)
+    if (corner.kind == CELL_NUMBER)
+        return false;
+    if (names_index(corner) && label.kind == CELL_TEXT)
         return true;
-    return (label.value == 0 && counts_from(line, separator, 0)) ||
-           (label.value == 1 && counts_from(line, separator, 1));
+    const bool from_zero = counts_from(line, separator, 0);
+    if (label.kind == CELL_NUMBER && (from_zero || counts_from(line, separator, 1)))
+        return names_index(corner) || (from_zero && span_is(label.text, "0"));
+    cell skipped;
+    next_cell(&below, separator, &skipped);
+    if (corner.kind == CELL_TEXT && lists_years(line, separator))
+        return !lists_years(below, separator);
+    return label.kind == CELL_TEXT && from_zero && is_digit(*label.text.start) &&
+           is_letter(*corner.text.start); /* a name above dates */
 }
 
-static bool header_shows_index(span header, span row, char separator) {
+/* R's write.table quotes the rows' numbers, but not their values. */
+static bool has_quoted_numbers(const sample *taken, int first, char separator) {
+    span row = taken->lines[first];
+    cell label;
+    cell value;
+    return next_cell(&row, separator, &label) && label.quoted &&
+           next_cell(&row, separator, &value) && !value.quoted && value.kind == CELL_NUMBER &&
+           (first > 0 ? shape_of(taken->lines[first - 1], separator).width + 1 ==
+                            shape_of(taken->lines[first], separator).width
+                      : counts_down_from(taken, 0, separator, 1));
+}
+
+static bool header_shows_index(const sample *taken, int first, char separator) {
+    const span header = taken->lines[first - 1];
+    const span row = taken->lines[first];
     if (has_blank_corner(header, row, separator))
         return true;
-    const cell label = first_cell(row, separator);
-    const int64_t missing = shape_of(row, separator).width - shape_of(header, separator).width;
+    span after_corner = header;
+    cell corner = {.kind = CELL_EMPTY};
+    next_cell(&after_corner, separator, &corner);
+    const line_shape names = shape_of(header, separator);
+    const int64_t missing = shape_of(row, separator).width - names.width;
     if (missing == 0)
-        return names_index(first_cell(header, separator)) && label.kind != CELL_EMPTY;
-    /* R's write.table leaves the corner out, and quotes the rows' names but not their values. */
-    cell value;
-    return missing == 1 && label.quoted && next_cell(&row, separator, &value) &&
-           next_cell(&row, separator, &value) && !value.quoted;
+        return first_cell(row, separator).kind != CELL_EMPTY &&
+               (names_index(corner) ||
+                (corner.kind == CELL_TEXT && counts_from(after_corner, separator, 0)));
+    /* R leaves the corner out. A title has no tabs, and is not called V1. */
+    return missing == 1 && counts_down_from(taken, first, separator, 1) &&
+           (span_is(corner.text, "V1") || span_is(corner.text, "X1") ||
+            (separator == '\t' && names.width > 1));
 }
 
 static int64_t count_labels(const table_layout *layout) {
@@ -219,18 +120,6 @@ static int64_t count_labels(const table_layout *layout) {
     return labels;
 }
 
-/* pandas without an index writes 0,1,2 above its values, and a ramp starts the same. */
-static bool may_be_column_numbers(const sample *taken, char separator) {
-    if (taken->count < 2 || !counts_from(taken->lines[0], separator, 0))
-        return false;
-    span below = taken->lines[1];
-    int64_t count = 0;
-    for (cell item; next_cell(&below, separator, &item); count++)
-        if (!memchr(item.text.start, '.', span_length(item.text)))
-            return false;
-    return count > 1;
-}
-
 static void report_skipped(const source *file, const sample *taken, int first,
                            const table_layout *layout, char *notice) {
     if (first == 1)
@@ -240,8 +129,6 @@ static void report_skipped(const source *file, const sample *taken, int first,
         notice_add(notice, "skipped lines %" PRId64 " to %" PRId64 " as titles or headers",
                    source_line_number(file, taken->lines[0].start),
                    source_line_number(file, taken->lines[first - 1].start));
-    else if (may_be_column_numbers(taken, layout->separator))
-        notice_add(notice, "read the first row (0, 1, ...) as values; delete it if it is a header");
     if (layout->labels == 1)
         notice_add(notice, "skipped the first column as row labels");
     else if (layout->labels > 1)
@@ -267,7 +154,8 @@ be_status layout_find(const source *file, table_layout *layout, char *notice, be
     const sample taken = take_sample(text);
     if (taken.count == 0)
         return SOURCE_FAIL(file, NULL, error, "is empty but for blanks and comments");
-    if (!separator)
+    const bool declared = separator != 0;
+    if (!declared)
         separator = choose_separator(&taken);
     int first = find_first_row(&taken, separator);
     if (first == taken.count)
@@ -285,8 +173,11 @@ be_status layout_find(const source *file, table_layout *layout, char *notice, be
         .body = {row.start, text.end},
         .has_header = first > 0 && shape_of(taken.lines[first - 1], separator).width ==
                                        shape_of(row, separator).width,
-        .indexed = first > 0 && header_shows_index(taken.lines[first - 1], row, separator)};
+        .indexed = has_quoted_numbers(&taken, first, separator) ||
+                   (first > 0 && header_shows_index(&taken, first, separator))};
     layout->labels = count_labels(layout);
     report_skipped(file, &taken, first, layout, notice);
-    return BE_OK;
+    if (separator == ',' && !declared)
+        TRY(doubt_commas(file, &taken, first, layout->labels, error));
+    return doubt_numbering(file, &taken, first, layout, notice, error);
 }

@@ -3,6 +3,7 @@
 #define FORMATS_MATRIX_LAYOUT_H
 
 #include "formats/common/source.h"
+#include "formats/matrix/sample.h"
 
 typedef struct table_layout {
     char separator;  /* as for next_cell */
@@ -15,12 +16,5 @@ typedef struct table_layout {
 
 /* Adds what it skips to the notice. */
 be_status layout_find(const source *file, table_layout *layout, char *notice, be_error *error);
-
-/* As next_line, but also passes over lines of nothing but separators. */
-bool next_row(span *text, span *line);
-
-/* Whether text is a number in a form that is not read, such as 1,234.5, (3), $5 or 2.5 kg. Such
- * a cell must not be skipped as a label or a title. */
-bool resembles_number(span text);
 
 #endif

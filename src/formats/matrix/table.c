@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "formats/common/pieces.h"
-#include "formats/matrix/layout.h"
+#include "formats/matrix/doubts.h"
 #include "formats/matrix/readers.h"
 
 typedef enum column_role { ROLE_VALUE, ROLE_LABEL, ROLE_EMPTY } column_role;
@@ -249,29 +249,13 @@ static be_status read_body(table *reader, const pieces *all, be_error *error) {
     return check_marks(reader, all->count, error);
 }
 
-/* Without its banner, a list of entries would pass for a matrix of three columns. */
-static bool lacks_market_banner(const source *file, const table_layout *layout, int64_t rows) {
-    span line = layout->first_row;
-    span banner;
-    int64_t sizes[3];
-    if (span_after((span){file->bytes.start, line.start}, "%MatrixMarket", &banner))
-        return true;
-    return source_has_ending(file, ".mtx") && next_integer(&line, &sizes[0]) &&
-           next_integer(&line, &sizes[1]) && next_integer(&line, &sizes[2]) && line_is_over(line) &&
-           sizes[2] == rows - 1;
-}
-
 be_status table_read(const source *file, matrix *result, be_error *error) {
     table reader = {.file = file, .result = result};
     TRY(layout_find(file, &reader.layout, result->notice, error));
     pieces all;
     TRY(pieces_split(file, reader.layout.body, count_rows, &all, error));
-    be_status status;
-    if (lacks_market_banner(file, &reader.layout, all.records))
-        status = SOURCE_FAIL(file, file->bytes.start, error,
-                             "a Matrix Market file must start with its banner, such as "
-                             "%%%%MatrixMarket matrix coordinate real general");
-    else
+    be_status status = doubt_comments(file, &reader.layout, all.records, error);
+    if (status == BE_OK)
         status = read_body(&reader, &all, error);
     pieces_free(&all);
     free(reader.roles);

@@ -1,0 +1,20 @@
+/* Text that is a regular table of numbers, but was perhaps not meant as the one that it gives.
+ * `first` is the place of the first row of numbers in the sample. */
+#ifndef FORMATS_MATRIX_DOUBTS_H
+#define FORMATS_MATRIX_DOUBTS_H
+
+#include "formats/matrix/layout.h"
+
+/* Refuses commas that seem to lie inside numbers as well as between them. */
+be_status doubt_commas(const source *file, const sample *taken, int first, int64_t labels,
+                       be_error *error);
+
+/* Tells of, or refuses, a first row or column that may only number the others. */
+be_status doubt_numbering(const source *file, const sample *taken, int first,
+                          const table_layout *layout, char *notice, be_error *error);
+
+/* Refuses a file whose comments say that it is no single dense matrix of that many rows. */
+be_status doubt_comments(const source *file, const table_layout *layout, int64_t rows,
+                         be_error *error);
+
+#endif

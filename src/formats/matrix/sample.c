@@ -1,0 +1,163 @@
+#include "formats/matrix/sample.h"
+
+enum { SAMPLE_BYTES = 1 << 18 };
+
+bool next_row(span *text, span *line) {
+    while (next_line(text, line))
+        for (const char *at = line->start; at < line->end; at++)
+            if (!is_blank(*at) && *at != ',' && *at != ';' && *at != '"' && *at != '|')
+                return true;
+    return false;
+}
+
+static bool has_letter(span text) {
+    for (const char *at = text.start; at < text.end; at++) {
+        const bool exponent = (*at | 0x20) == 'e' && at > text.start && is_digit(at[-1]);
+        /* Of characters beyond ASCII, these start signs, currencies and full-width digits. */
+        const bool foreign = (unsigned char)*at >= 0xC3 && *at != '\xE2' && *at != '\xEF';
+        if ((is_letter(*at) && !exponent) || foreign)
+            return true;
+    }
+    return false;
+}
+
+bool resembles_number(span text) {
+    int digits = 0;
+    int date_marks = 0;
+    for (const char *at = text.start; at < text.end && at < text.start + 256; at++) {
+        digits += is_digit(*at) || (text.end - at >= 3 && memcmp(at, "\xEF\xBC", 2) == 0 &&
+                                    (unsigned char)at[2] - 0x90U < 10);
+        const bool month_follows =
+            *at == '.' && memchr(at + 1, '.', (size_t)MIN(text.end - at - 1, 3));
+        if (at > text.start && is_digit(at[-1]))
+            date_marks += *at == ':' || month_follows ? 2 : *at == '-' || *at == '/';
+    }
+    if (digits == 0 || date_marks >= 2)
+        return false;
+    if (!has_letter(text))
+        return true;
+    double value = 0;
+    const char *after = number_read(text.start, text.end, POINT_OR_COMMA, &value);
+    return after && after < text.end && is_digit(after[-1]) &&
+           (strchr(" +-ij", *after) || memchr(text.start, '.', (size_t)(after - text.start)));
+}
+
+static bool has_spaced_thousands(span text) {
+    const char *at = text.start + (*text.start == '-');
+    const char *lead = at;
+    while (at < text.end && is_digit(*at))
+        at++;
+    if (at == lead || at - lead > 3 || at == text.end || *at != ' ')
+        return false;
+    while (text.end - at >= 4 && *at == ' ' && is_digit(at[1]) && is_digit(at[2]) &&
+           is_digit(at[3]))
+        at += 4;
+    if (at < text.end && (*at == '.' || *at == ','))
+        for (at++; at < text.end && is_digit(*at);)
+            at++;
+    return at == text.end;
+}
+
+line_shape shape_of(span line, char separator) {
+    line_shape shape = {0};
+    cell item;
+    for (int64_t column = 1; next_cell(&line, separator, &item); column++) {
+        if (item.kind != CELL_EMPTY)
+            shape.width = column;
+        shape.numbers += item.kind == CELL_NUMBER;
+        if (item.kind == CELL_NUMBER)
+            shape.last_figure = column;
+        shape.texts += item.kind == CELL_TEXT;
+        if (item.kind == CELL_TEXT && resembles_number(item.text)) {
+            shape.last_figure = column;
+            shape.doubtful++;
+            shape.wordless += !has_letter(item.text);
+            shape.grouped += has_spaced_thousands(item.text);
+        }
+    }
+    return shape;
+}
+
+sample take_sample(span text) {
+    sample taken = {0};
+    const char *start = text.start;
+    while (taken.count < SAMPLE_LINES && (taken.count < 3 || text.start - start < SAMPLE_BYTES) &&
+           next_row(&text, &taken.lines[taken.count]))
+        taken.count++;
+    return taken;
+}
+
+/* Each may occur inside the cells of those before it. */
+static const char candidates[] = "\t;|, ";
+enum { CANDIDATES = sizeof candidates - 1 };
+
+typedef struct score {
+    int64_t numbers, texts;
+    bool occurs;
+} score;
+
+/* A separator that explains a whole line leaves nothing to those after it, which would find more
+ * numbers in labels such as "row 1" and in 1 234. */
+static void score_line(span line, score scores[CANDIDATES]) {
+    line.end = line.start + MIN(span_length(line), SAMPLE_BYTES);
+    score most = {.numbers = INT64_MAX};
+    for (int i = 0; i < CANDIDATES; i++) {
+        const char separator = candidates[i];
+        const line_shape shape = shape_of(line, separator);
+        const bool divided = shape.numbers + shape.texts > 1;
+        const bool explains =
+            divided && shape.doubtful == (separator == ',' ? 0 : shape.grouped) &&
+            (shape.last_figure == shape.width || (separator == '\t' && shape.numbers == 0));
+        score own = {.numbers = shape.numbers + shape.doubtful * (explains || (shape.width > 1 &&
+                                                                               separator == ';')),
+                     .texts = shape.numbers > 0 ? shape.texts : 0};
+        if (own.numbers >= most.numbers)
+            own = most;
+        else if (explains)
+            most = own;
+        scores[i].numbers += own.numbers;
+        scores[i].texts += own.texts;
+        scores[i].occurs |= separator == ' ' || memchr(line.start, separator, span_length(line));
+    }
+}
+
+/* The separator that gives the most numbers, and then the fewest other cells beside them. */
+char choose_separator(const sample *taken) {
+    score scores[CANDIDATES] = {0};
+    for (int i = 0; i < taken->count; i++)
+        score_line(taken->lines[i], scores);
+    int best = CANDIDATES - 1;
+    for (int i = best - 1; i >= 0; i--)
+        if (scores[i].occurs &&
+            (scores[i].numbers > scores[best].numbers ||
+             (scores[i].numbers == scores[best].numbers && scores[i].texts <= scores[best].texts)))
+            best = i;
+    return candidates[best];
+}
+
+cell first_cell(span line, char separator) {
+    cell item = {.kind = CELL_EMPTY, .text = {line.start, line.start}};
+    next_cell(&line, separator, &item);
+    return item;
+}
+
+static bool is_integer(span text, int64_t expected) {
+    int64_t value = 0;
+    return number_read_integer(text.start, text.end, &value) == text.end && value == expected;
+}
+
+bool counts_from(span line, char separator, int64_t first) {
+    cell item;
+    int64_t expected = first;
+    for (; next_cell(&line, separator, &item) && item.kind != CELL_EMPTY; expected++)
+        if (!is_integer(item.text, expected))
+            return false;
+    return expected > first;
+}
+
+bool counts_down_from(const sample *taken, int top, char separator, int64_t first) {
+    for (int i = top; i < taken->count; i++)
+        if (!is_integer(first_cell(taken->lines[i], separator).text, first++))
+            return false;
+    return true;
+}

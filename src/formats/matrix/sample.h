@@ -1,0 +1,41 @@
+/* The first lines of a table of text, and what their cells look like. */
+#ifndef FORMATS_MATRIX_SAMPLE_H
+#define FORMATS_MATRIX_SAMPLE_H
+
+#include "formats/common/tokens.h"
+
+enum { SAMPLE_LINES = 100 };
+
+typedef struct sample {
+    span lines[SAMPLE_LINES];
+    int count;
+} sample;
+
+typedef struct line_shape {
+    int64_t width;       /* up to the last cell that is not empty */
+    int64_t last_figure; /* the last column with a number, or with what resembles one */
+    int64_t numbers, texts;
+    int64_t doubtful; /* of the texts, those that resemble numbers */
+    int64_t wordless; /* of the doubtful, those without a letter */
+    int64_t grouped;  /* of the wordless, those like 1 234,5 */
+} line_shape;
+
+/* As next_line, but also passes over lines of nothing but separators. */
+bool next_row(span *text, span *line);
+
+sample take_sample(span text);
+char choose_separator(const sample *taken);
+line_shape shape_of(span line, char separator);
+cell first_cell(span line, char separator);
+
+/* Whether text is a number in a form that is not read, such as 1,234.5, (3), $5 or 2.5 kg. Such
+ * a cell must not be skipped as a label or a title. */
+bool resembles_number(span text);
+
+/* Whether the line is the whole numbers from `first` on. */
+bool counts_from(span line, char separator, int64_t first);
+
+/* Whether the lines from `top` on start with the whole numbers from `first` on. */
+bool counts_down_from(const sample *taken, int top, char separator, int64_t first);
+
+#endif
