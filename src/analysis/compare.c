@@ -146,7 +146,8 @@ comparison compare_records(const record *before, const record *after, double thr
     LIST_EACH (const result, x, before->results) {
         c.only_before += x->status == RESULT_OK;
         if (x->status == RESULT_OK && strcmp(before->system.host, after->system.host) == 0 &&
-            after->system.devices.count > 0 && !system_device(&after->system, x->device))
+            system_device(&before->system, x->device) && after->system.devices.count > 0 &&
+            !system_device(&after->system, x->device))
             c.lost_device = x->device;
     }
     LIST_EACH (const result, x, after->results) {
