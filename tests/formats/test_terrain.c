@@ -154,6 +154,22 @@ static void gdals_geotiffs_are_read(void **state) {
     assert_refused(translate("-ot Byte -b 1 -b 1 -b 1 -co PHOTOMETRIC=RGB"), "colour picture");
 }
 
+static void files_beside_a_geotiff_complete_it(void **state) {
+    (void)state;
+    assert_usual(translate("-co PROFILE=BASELINE -a_srs EPSG:32633 --config GDAL_PAM_ENABLED YES"));
+    terrain ground = read_terrain(
+        translate("-co PROFILE=GeoTIFF -a_scale 0.5 -a_offset 100 --config GDAL_PAM_ENABLED YES"));
+    assert_heights(&ground, 2, 3, (double[]){100.5, 101, 101.5, NAN, 102.5, 103});
+    terrain_free(&ground);
+    save("c.tif.aux.xml", "<PAMRasterBand band=\"1\">\n<Scale>x</Scale></PAMRasterBand>");
+    assert_refused("c.tif", "c.tif.aux.xml, line 2");
+assert_int_equal(remove("c.tif.aux.xml"), 0);
+    assert_usual(translate("-a_nodata none -mask mask --config GDAL_TIFF_INTERNAL_MASK NO"));
+    save("c.tif.msk", "x");
+    assert_refused("c.tif", "c.tif.msk");
+    assert_int_equal(remove("c.tif.msk"), 0);
+}
+
 static void assert_angular_unit(const char *path, double degrees) {
     terrain ground = read_terrain(path);
     assert_int_equal(ground.coordinates, TERRAIN_GEOGRAPHIC);
@@ -239,6 +255,7 @@ int main(void) {
                                        program_test(units_come_from_a_prj_file_or_a_guess),
                                        program_test(srtm_tiles_are_placed_by_name),
                                        program_test(gdals_geotiffs_are_read),
+                                       program_test(files_beside_a_geotiff_complete_it),
                                        program_test(angular_units_are_read),
                                        program_test(gdal_finds_the_mask_on_its_terrain),
                                        program_test(masks_read_back),

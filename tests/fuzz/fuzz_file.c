@@ -122,11 +122,19 @@ static scratch_path save_grid(const uint8_t *data, size_t size) {
     return scratch_save("input", data, length);
 }
 
+/* A TIFF's .aux.xml file follows it. */
+static scratch_path save_image(const uint8_t *data, size_t size) {
+    const uint8_t *xml = memmem(data, size, "<PAM", 4);
+    const size_t length = xml ? (size_t)(xml - data) : size;
+    scratch_save("input.aux.xml", data + length, size - length);
+    return scratch_save("input", data, length);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const scratch_path path = chosen->format == FORMAT_SRTM ? save_tile(data, size)
-                              : chosen->format == FORMAT_ESRI_ASCII
-                                  ? save_grid(data, size)
-                                  : scratch_save("input", data, size);
+    const scratch_path path = chosen->format == FORMAT_SRTM         ? save_tile(data, size)
+                              : chosen->format == FORMAT_ESRI_ASCII ? save_grid(data, size)
+                              : chosen->format == FORMAT_TIFF       ? save_image(data, size)
+                                                              : scratch_save("input", data, size);
     be_error error = {""};
     if (reaches_parser(path.text) && chosen->check(path.text, &error) != BE_OK)
         MUST(strstr(error.message, path.text) && !strpbrk(error.message, "\n\r\x1B"));

@@ -92,7 +92,9 @@ static bool is_binary_ply(span bytes) {
     span word;
     if (!next_word(&bytes, &word) || !span_is(word, "ply"))
         return false;
-    for (span last = word; next_word(&bytes, &word) && !span_is(word, "end_header"); last = word)
+    for (span last = word;
+         next_word(&bytes, &word) && !(span_is(word, "end_header") && word.start[-1] != ' ');
+         last = word)
         if (span_is(last, "format") && span_starts(word, "binary_"))
             return true;
     return false;

@@ -73,16 +73,30 @@ bool next_raw_line(span *text, span *line) {
     return true;
 }
 
+bool is_spreadsheet_error(span text) {
+    static const char *const missing[] = {"#N/A",           "#NV", "#N/D", "#N/B", "#I/T",
+                                          "#\u041D/\u0414", NULL};
+    if (span_length(text) < 3 || *text.start != '#')
+        return false;
+    /* In any language, the others are capitals with a mark at the end: #DIV/0!, #WERT!, #NOM?. */
+    bool capitals = span_length(text) > 4;
+    for (const char *at = text.start + 1; at < text.end - 1; at++)
+        capitals &= (*at >= 'A' && *at <= 'Z') || *at == '/' || *at == '0' || (*at & 0x80);
+    return (capitals && (text.end[-1] == '!' || text.end[-1] == '?')) ||
+           span_index(text, missing) >= 0;
+}
+
 /* A spreadsheet's error values start with # as well, and must not hide their row. */
 static bool starts_hash_comment(span text) {
-    static const char *const errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
-                                         "#NAME?", "#NUM!",   "#NULL!",  "#SPILL!"};
     if (*text.start != '#')
         return false;
-    for (size_t i = 0; i < COUNT_OF(errors); i++)
-        if (span_starts(text, errors[i]))
-            return false;
-    return !span_starts(text, "#,") && !span_starts(text, "#;");
+    span word = {text.start, text.start};
+    while (word.end < text.end && !is_blank(*word.end) && *word.end != ',' && *word.end != ';')
+        word.end++;
+    const span next = peek_word((span){word.end, text.end});
+    const bool has_words = next.start < next.end && is_letter(*next.start);
+    return (has_words || !is_spreadsheet_error(word)) && !span_starts(text, "#,") &&
+           !span_starts(text, "#;");
 }
 
 bool next_line(span *text, span *line) {

@@ -47,6 +47,9 @@ quoted_text span_quoted(span text);
 /* Any line, without its "\n". */
 bool next_raw_line(span *text, span *line);
 
+/* Such as #DIV/0! and #N/A. */
+bool is_spreadsheet_error(span text);
+
 /* Passes over blank lines and those that start with #, % or //. */
 bool next_line(span *text, span *line);
 

@@ -24,9 +24,12 @@ static int find_first_row(const sample *taken, char separator) {
     for (; first < taken->count; first++) {
         const line_shape shape = shapes[first];
         const int64_t figures = shape.numbers + shape.doubtful;
+        const bool under_header = first > 0 && shapes[first - 1].width == usual_width &&
+                                  shapes[first - 1].texts > shapes[taken->count - 1].texts;
         /* Mostly words, and more of them than a row's labels. */
-        const bool wordy =
-            shape.texts - shape.doubtful > figures && shape.texts > shapes[taken->count - 1].texts;
+        const bool wordy = !(under_header && shape.numbers > 0) &&
+                           shape.texts - shape.doubtful > figures &&
+                           shape.texts > shapes[taken->count - 1].texts;
         if (shape.width == usual_width ? figures > 0 && !wordy
                                        : shape.numbers + 2 * shape.wordless > shape.texts)
             break;

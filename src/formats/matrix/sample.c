@@ -22,6 +22,8 @@ static bool has_letter(span text) {
 }
 
 bool resembles_number(span text) {
+    if (is_spreadsheet_error(text))
+        return true;
     int digits = 0;
     int date_marks = 0;
     for (const char *at = text.start; at < text.end && at < text.start + 256; at++) {

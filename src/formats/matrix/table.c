@@ -52,7 +52,8 @@ static be_status refuse_cell(const table *reader, const cell *item, int64_t colu
                            column + 1);
     const bool may_be_header =
         item->text.start < reader->layout.first_row.end && !reader->layout.has_header;
-    const char *advice = resembles_number(item->text)
+    const char *advice = is_spreadsheet_error(item->text) ? "; its formula has failed"
+                         : resembles_number(item->text)
                              ? "; write it without units, brackets or thousands separators"
                          : may_be_header ? "; if the line is a title or header, start it with #"
                                          : "";

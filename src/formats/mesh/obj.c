@@ -55,7 +55,7 @@ static bool next_corner(span *rest, int64_t *number, int64_t *slashes) {
         for (; at < rest->end && (is_digit(*at) || *at == '/' || *at == '-'); at++)
             *slashes += *at == '/';
     if (at < rest->end && !is_blank(*at) && *at != '\\' && *at != '#')
-        return false;
+        return *at == '.' && next_integer(rest, number);
     rest->start = at;
     return true;
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "formats/common/pieces.h"
+#include "formats/terrain/companions.h"
 #include "formats/terrain/place.h"
 #include "formats/terrain/readers.h"
 

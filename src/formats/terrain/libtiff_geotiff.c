@@ -1,5 +1,6 @@
 /* GeoTIFF: the first band of the first image, with what GeoTIFF's and GDAL's tags say of it. */
 #include "core/names.h"
+#include "formats/terrain/companions.h"
 #include "formats/terrain/libtiff.h"
 #include "formats/terrain/place.h"
 
@@ -28,20 +29,6 @@ static bool find_item(span xml, const char *role, span *content) {
     return false;
 }
 
-static double height_unit(span name) {
-    static const char *const feet[] = {"ft", "foot", "feet", NULL};
-    static const char *const survey_feet[] = {"US survey foot", "ftUS", "us-ft", "foot_us", NULL};
-    static const char *const metres[] = {"m", "metre", "meter", "metres", "meters", NULL};
-    if (span_index(name, feet) >= 0)
-        return FOOT_METRES;
-    if (span_index(name, survey_feet) >= 0)
-        return SURVEY_FOOT_METRES;
-    return span_index(name, metres) >= 0 ? 1
-           : span_is(name, "cm")         ? 0.01
-           : span_is(name, "mm")         ? 0.001
-                                         : 0;
-}
-
 static be_status read_coding(const tiff_handle *handle, terrain *result, height_coding *coding,
                              be_error *error) {
     span text = tag_text(handle->tiff, TAG_GDAL_NODATA);
@@ -50,10 +37,8 @@ static be_status read_coding(const tiff_handle *handle, terrain *result, height_
                            span_quoted(text).text);
     const span xml = tag_text(handle->tiff, TAG_GDAL_METADATA);
     if ((find_item(xml, "role=\"scale\"", &text) && !next_real(&text, &coding->scale)) ||
-        (find_item(xml, "role=\"offset\"", &text) && !next_real(&text, &coding->offset)) ||
-        !isnormal(coding->scale) || !isfinite(coding->offset))
-        return SOURCE_FAIL(handle->file, NULL, error,
-                           "the scale or offset of the heights is damaged");
+        (find_item(xml, "role=\"offset\"", &text) && !next_real(&text, &coding->offset)))
+        coding->scale = NAN;
     if (find_item(xml, "role=\"unittype\"", &text))
         result->metres_per_height = height_unit(text);
     return BE_OK;
@@ -112,6 +97,30 @@ static int find_alpha(TIFF *tiff, const tiff_band *band) {
     return found ? band->band_count - 1 : 0;
 }
 
+static be_status apply_mask_image(const source *file, terrain *result, be_error *error) {
+    tiff_handle handle;
+    tiff_band band;
+    TRY(tiff_open(file, 0, &handle, error));
+    be_status status = tiff_describe(&handle, &band, error);
+    if (status == BE_OK && (band.rows != result->rows || band.columns != result->columns))
+        status = SOURCE_FAIL(file, NULL, error, "the mask has another size than its grid");
+    if (status == BE_OK)
+        status = tiff_apply_mask(file, &band, result, error);
+    TIFFClose(handle.tiff);
+    return status;
+}
+
+static be_status apply_mask_file(const source *grid, terrain *result, be_error *error) {
+    char path[PATH_MAX];
+    if (!companion_find(grid, ".msk", false, path))
+        return BE_OK;
+    source file;
+    TRY(source_open(path, &file, error));
+    const be_status status = apply_mask_image(&file, result, error);
+    source_close(&file);
+    return status;
+}
+
 static be_status apply_masks(const tiff_handle *handle, tiff_band band, terrain *result,
                              be_error *error) {
     band.index = find_alpha(handle->tiff, &band);
@@ -132,7 +141,7 @@ static be_status apply_masks(const tiff_handle *handle, tiff_band band, terrain 
         if (band.rows == result->rows && band.columns == result->columns)
             return tiff_apply_mask(handle->file, &band, result, error);
     }
-    return BE_OK;
+    return apply_mask_file(handle->file, result, error);
 }
 
 static be_status read_image(const tiff_handle *handle, terrain *result, height_coding *coding,
@@ -147,6 +156,10 @@ static be_status read_image(const tiff_handle *handle, terrain *result, height_c
     TRY(tiff_describe(handle, &band, error));
     TRY(read_coding(handle, result, coding, error));
     TRY(read_place(handle, result, error));
+    TRY(read_auxiliary(handle->file, result, coding, error));
+    if (!isnormal(coding->scale) || !isfinite(coding->offset))
+        return SOURCE_FAIL(handle->file, NULL, error,
+                           "the scale or offset of the heights is damaged");
     const bool fits_float = band.bits <= (band.type.kind == SCALAR_REAL ? 32 : 16);
     const bool scaled = coding->scale != 1 || coding->offset != 0;
     result->precision = fits_float && !scaled ? BE_F32 : BE_F64;
@@ -156,9 +169,11 @@ static be_status read_image(const tiff_handle *handle, terrain *result, height_c
     result->columns = band.columns;
     TRY(source_allocate(handle->file, band.rows, band.columns, precision_bytes(result->precision),
                         &result->heights, error));
-    TRY(tiff_read_heights(handle->file, &band,
-                          span_length(tag_text(handle->tiff, TAG_GDAL_NODATA)) ? (double)NAN : 0,
-                          result, error));
+    TRY(tiff_read_heights(
+        handle->file, &band,
+        span_length(tag_text(handle->tiff, TAG_GDAL_NODATA)) || !isnan(coding->nodata) ? (double)NAN
+                                                                                       : 0,
+        result, error));
     return apply_masks(handle, band, result, error);
 }
 

@@ -1,12 +1,6 @@
 #include "formats/terrain/place.h"
 
-#include <limits.h>
 #include <math.h>
-#include <sys/stat.h>
-
-#include "core/text.h"
-#include "formats/common/encoding.h"
-#include "formats/output.h"
 
 void transform_shift(double transform[6], double cells) {
     transform[0] += cells * (transform[1] + transform[2]);
@@ -16,6 +10,20 @@ void transform_shift(double transform[6], double cells) {
 double degrees_in_unit(double radians) {
     const double degrees = radians * 180 / M_PI;
     return fabs(degrees - 1) < 0.005 ? 1 : degrees;
+}
+
+double height_unit(span name) {
+    static const char *const feet[] = {"ft", "foot", "feet", NULL};
+    static const char *const survey_feet[] = {"US survey foot", "ftUS", "us-ft", "foot_us", NULL};
+    static const char *const metres[] = {"m", "metre", "meter", "metres", "meters", NULL};
+    if (span_index(name, feet) >= 0)
+        return FOOT_METRES;
+    if (span_index(name, survey_feet) >= 0)
+        return SURVEY_FOOT_METRES;
+    return span_index(name, metres) >= 0 ? 1
+           : span_is(name, "cm")         ? 0.01
+           : span_is(name, "mm")         ? 0.001
+                                         : 0;
 }
 
 /* Moves into the next UNIT["name",size], if there is one. A size that is no number gives 0. */
@@ -59,61 +67,6 @@ void place_from_wkt(span wkt, terrain *ground) {
         ground->coordinates = TERRAIN_GEOGRAPHIC;
         ground->degrees_per_unit = angular_unit(rest);
     }
-}
-
-typedef be_status companion_function(const source *companion, terrain *ground, be_error *error);
-
-/* Reads the first file that has the grid's name with one of these endings in place of its own. */
-static be_status read_companion(const source *file, const char *const *endings,
-                                companion_function *read, terrain *ground, be_error *error) {
-    size_t length = strlen(file->path) - (path_has_ending(file->path, ".gz") ? 3 : 0);
-    const char *dot = memrchr(file->path, '.', length);
-    if (dot && !strchr(dot, '/'))
-        length = (size_t)(dot - file->path);
-    for (; *endings && strcmp(file->path, "-") != 0; endings++) {
-        char path[PATH_MAX];
-        TEXT_SET(path, "%.*s%s", (int)length, file->path, *endings);
-        struct stat facts;
-        if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size == 0)
-            continue;
-        source companion;
-        TRY(source_open(path, &companion, error));
-        bool is_text = false;
-        be_status status = encoding_normalise(&companion, &is_text, error);
-        if (status == BE_OK && is_text)
-            status = read(&companion, ground, error);
-        source_close(&companion);
-        return status;
-    }
-    return BE_OK;
-}
-
-static be_status read_prj(const source *companion, terrain *ground, be_error *error) {
-    place_from_wkt(companion->bytes, ground);
-    if (ground->coordinates == TERRAIN_UNPLACED)
-        return BE_OK;
-    return keys_set_wkt(&ground->keys, companion->bytes, error);
-}
-
-be_status place_from_prj(const source *file, terrain *ground, be_error *error) {
-    static const char *const endings[] = {".prj", ".PRJ", NULL};
-    return read_companion(file, endings, read_prj, ground, error);
-}
-
-/* Six numbers, of which the last two place the first cell's centre. */
-static be_status read_world_file(const source *companion, terrain *ground, be_error *error) {
-    static const int order[] = {1, 4, 2, 5, 0, 3};
-    span text = companion->bytes;
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (!next_real(&text, &ground->transform[order[i]]))
-            return SOURCE_EXPECTED(companion, text, "a number", error);
-    transform_shift(ground->transform, -0.5);
-    return BE_OK;
-}
-
-be_status place_from_world_file(const source *file, terrain *ground, be_error *error) {
-    static const char *const endings[] = {".tfw", ".TFW", ".tifw", ".wld", NULL};
-    return read_companion(file, endings, read_world_file, ground, error);
 }
 
 bool transform_is_set(const double transform[6]) {

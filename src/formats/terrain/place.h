@@ -1,4 +1,4 @@
-/* Where a grid lies: GeoTIFF keys, .prj files and world files. */
+/* Where a grid lies: its transform, its units, and GeoTIFF's keys. */
 #ifndef FORMATS_TERRAIN_PLACE_H
 #define FORMATS_TERRAIN_PLACE_H
 
@@ -44,9 +44,8 @@ double degrees_in_unit(double radians);
 void place_from_keys(terrain *ground);
 void place_from_wkt(span wkt, terrain *ground);
 
-/* Both do nothing if there is no such file beside the grid. */
-be_status place_from_prj(const source *file, terrain *ground, be_error *error);
-be_status place_from_world_file(const source *file, terrain *ground, be_error *error);
+/* The metres in a unit of that name; 0 if it is unknown. */
+double height_unit(span name);
 
 /* Checks the transform, sets the cell size, and guesses what the file has left unsaid. */
 be_status place_finish(const source *file, terrain *ground, be_error *error);
