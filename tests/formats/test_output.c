@@ -107,9 +107,9 @@ static void bad_paths_are_refused_early(void **state) {
 
 static void pictures_read_back(void **state) {
     (void)state;
-    enum { WIDTH = 37, HEIGHT = 11 };
-    uint8_t pixels[3 * WIDTH * HEIGHT];
-    uint8_t back[sizeof pixels];
+    enum { WIDTH = 371, HEIGHT = 511 }; /* several parts, with seams inside rows */
+    static uint8_t pixels[3 * WIDTH * HEIGHT];
+    static uint8_t back[sizeof pixels];
     for (size_t i = 0; i < sizeof pixels; i++)
         pixels[i] = (uint8_t)random_bits(1, i);
     assert_ok(image_write_png("p.png", pixels, WIDTH, HEIGHT, &error));

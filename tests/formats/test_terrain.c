@@ -163,7 +163,7 @@ static void files_beside_a_geotiff_complete_it(void **state) {
     terrain_free(&ground);
     save("c.tif.aux.xml", "<PAMRasterBand band=\"1\">\n<Scale>x</Scale></PAMRasterBand>");
     assert_refused("c.tif", "c.tif.aux.xml, line 2");
-assert_int_equal(remove("c.tif.aux.xml"), 0);
+    assert_int_equal(remove("c.tif.aux.xml"), 0);
     assert_usual(translate("-a_nodata none -mask mask --config GDAL_TIFF_INTERNAL_MASK NO"));
     save("c.tif.msk", "x");
     assert_refused("c.tif", "c.tif.msk");
