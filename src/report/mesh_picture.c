@@ -12,7 +12,8 @@
 #include "report/mesh_view.h"
 
 enum {
-    SAMPLES = 2, /* along each side of a pixel */
+    MOST_LAYERS = 1000, /* each costs milliseconds, however few triangles make it */
+    SAMPLES = 2,        /* along each side of a pixel */
     WIDTH = SAMPLES * MESH_PICTURE_WIDTH,
     HEIGHT = SAMPLES * (MESH_PICTURE_HEIGHT - MESH_LEGEND_HEIGHT)
 };
@@ -65,8 +66,10 @@ static int first_sample(double coordinate, int low, int high) {
 
 static void draw_span(sample *row, corner left, corner right, uint8_t light) {
     const int end = first_sample(right.x, 0, WIDTH);
-    for (int x = first_sample(left.x, 0, WIDTH); x < end; x++) {
-        const corner here = between(left, right, (x + 0.5 - left.x) / (right.x - left.x));
+    const int start = first_sample(left.x, 0, WIDTH);
+    const double step = start < end ? 1 / (right.x - left.x) : 0;
+    for (int x = start; x < end; x++) {
+        const corner here = between(left, right, (x + 0.5 - left.x) * step);
         if (here.z > row[x].z)
             row[x] = (sample){(float)here.z, (int16_t)(here.tone * INT16_MAX), light};
     }
@@ -139,8 +142,27 @@ static void resolve_pixel(const scene *view, int column, int row, uint8_t pixel[
         pixel[channel] = (uint8_t)(sums[channel] / (255 * SAMPLES * SAMPLES));
 }
 
-static void render(const scene *view, mesh_picture *picture) {
+/* How many times the triangles would cover the whole picture. */
+static double count_layers(const scene *view) {
+    double area = 0;
+#pragma omp parallel for schedule(static) reduction(+ : area)
+    for (int64_t t = 0; t < view->surface->triangle_count; t++) {
+        const uint32_t *vertices = view->surface->triangles + 3 * t;
+        const screen_point a = view->points[vertices[0]], b = view->points[vertices[1]],
+                           c = view->points[vertices[2]];
+        area += fabs((double)((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x))) / 2;
+    }
+    return area / (WIDTH * HEIGHT);
+}
+
+static be_status render(const scene *view, mesh_picture *picture, be_error *error) {
     mesh_project(view->surface, WIDTH, HEIGHT, view->points);
+    const double layers = count_layers(view);
+    if (layers > MOST_LAYERS)
+        return BE_FAIL(error, BE_BAD_INPUT,
+                       "the triangles would cover the picture %.0f times, and the limit is %d; "
+                       "write a .ply file instead",
+                       layers, MOST_LAYERS);
     const int bands = MIN(omp_get_max_threads(), 8); /* each band reads every triangle */
 #pragma omp parallel for schedule(static)
     for (int band = 0; band < bands; band++)
@@ -149,6 +171,7 @@ static void render(const scene *view, mesh_picture *picture) {
     for (int row = 0; row < HEIGHT / SAMPLES; row++)
         for (int column = 0; column < MESH_PICTURE_WIDTH; column++)
             resolve_pixel(view, column, row, picture->pixels[row][column]);
+    return BE_OK;
 }
 
 be_status mesh_picture_draw(const mesh *surface, const float *tones, double limit,
@@ -156,12 +179,11 @@ be_status mesh_picture_draw(const mesh *surface, const float *tones, double limi
     const size_t point_bytes = memory_bytes(surface->vertex_count, 1, sizeof(screen_point));
     const scene view = {surface, tones, memory_allocate(point_bytes, "the picture", error),
                         memory_allocate(sizeof(sample) * WIDTH * HEIGHT, "the picture", error)};
-    const bool allocated = view.points && view.samples;
-    if (allocated) {
-        render(&view, picture);
+    const be_status status =
+        view.points && view.samples ? render(&view, picture, error) : BE_NO_MEMORY;
+    if (status == BE_OK)
         mesh_legend_draw(limit, picture);
-    }
     free(view.points);
     free(view.samples);
-    return allocated ? BE_OK : BE_NO_MEMORY;
+    return status;
 }

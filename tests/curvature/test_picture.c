@@ -95,8 +95,21 @@ static void mesh_without_extent_gives_an_empty_frame(void **state) {
     surface_free(&surface);
 }
 
+static void a_pile_of_triangles_is_refused(void **state) {
+    (void)state;
+    enum { COPIES = 20000 };
+    static uint32_t triangles[3 * COPIES];
+    static mesh_picture picture;
+    for (int i = 0; i < 3 * COPIES; i++)
+        triangles[i] = (uint32_t)i % 3;
+    const mesh pile = {3, COPIES, (double[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, triangles, "", ""};
+    assert_fails(mesh_picture_draw(&pile, (float[3]){0}, 1, &picture, &error), BE_BAD_INPUT,
+                 "the limit is");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pile_of_triangles_is_refused),
         cmocka_unit_test(scale_ignores_spikes_and_noise),
         cmocka_unit_test(colours_run_from_blue_through_grey_to_red),
         cmocka_unit_test(sphere_fills_the_frame_at_any_scale),
