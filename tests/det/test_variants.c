@@ -12,6 +12,9 @@ static void passes_its_check(const variant_case *tested) {
         const be_request request = workload_request(&det_workload, tested->precision, sizes[i]);
         variant_require_right(tested, &request);
     }
+    const be_request request = workload_request(&det_workload, tested->precision, 400);
+    if (strcmp(tested->variant->name ? tested->variant->name : "", "tuned") == 0)
+        variant_require_bands(tested, &request);
 }
 
 static double *zeros(int64_t n) {

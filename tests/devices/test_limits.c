@@ -97,9 +97,10 @@ static struct {
 static cl_int tell_lie(cl_device_id id, cl_device_info question, size_t room, void *answer,
                        size_t *bytes) {
     const cl_int code = driver.clGetDeviceInfo(id, question, room, answer, bytes);
-    if (question == lie.question)
-        memcpy(answer, lie.answer, lie.bytes);
-    return code;
+    if (question != lie.question)
+        return code;
+    memcpy(answer, lie.answer, lie.bytes);
+    return CL_SUCCESS;
 }
 
 static be_status reopen_as(cl_device_info question, const void *answer, size_t bytes,
@@ -122,6 +123,20 @@ static void old_drivers_are_refused(void **state) {
                  "64-bit");
     assert_fails(reopen_as(CL_DEVICE_COMPILER_AVAILABLE, &no, sizeof no, &error), BE_UNAVAILABLE,
                  "no compiler");
+}
+
+static void other_makers_are_described(void **state) {
+    enum { BOARD_NAME_AMD = 0x4038 };
+    static const cl_device_type gpu = CL_DEVICE_TYPE_GPU;
+    static const char board[] = "Some Board";
+    start();
+    if (device->info.kind != DEVICE_CPU)
+        SKIP("a GPU's driver would give itself away");
+    assert_false(device->info.watchdog);
+    assert_ok(reopen_as(CL_DEVICE_TYPE, &gpu, sizeof gpu, &error));
+    assert_true(device->info.watchdog);
+    assert_ok(reopen_as(BOARD_NAME_AMD, board, sizeof board, &error));
+    assert_string_equal(device->info.name, board);
 }
 
 static void buffers_must_fit_together(void **state) {
@@ -220,6 +235,7 @@ int main(void) {
 #endif
 #if HAVE_OPENCL
         cmocka_unit_test_teardown(old_drivers_are_refused, finish),
+        cmocka_unit_test_teardown(other_makers_are_described, finish),
         cmocka_unit_test_teardown(buffers_must_fit_together, finish),
         cmocka_unit_test_teardown(shared_memory_must_be_free, finish),
         cmocka_unit_test_teardown(markers_need_no_times, finish),

@@ -117,6 +117,7 @@ void variant_require_bands(const variant_case *tested, const be_request *request
         return;
     device_info *info = &tested->device->info;
     const device_info actual = *info;
+    info->watchdog = false;
     const size_t whole = count_launches(tested, request);
     info->watchdog = true;
     info->clock_hz = 1;

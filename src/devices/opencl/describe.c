@@ -113,9 +113,6 @@ be_status opencl_describe(int index, device_info *info, be_error *error) {
         .max_block_width = (int)sides[0],
         .max_block_height = (int)sides[1],
         .shared_bytes = ask_number(id, CL_DEVICE_LOCAL_MEM_SIZE),
-        /* Only NVIDIA's driver tells, and those of AMD and Intel end long kernels too. */
-        .watchdog = capability ? ask_number(id, KERNEL_EXEC_TIMEOUT_NV) != 0
-                               : (type & CL_DEVICE_TYPE_GPU) != 0,
         .shares_host_memory = ask_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
         .ecc = ask_number(id, CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0,
     };
@@ -124,10 +121,13 @@ be_status opencl_describe(int index, device_info *info, be_error *error) {
     cl_uint pci[4];
     if (cl.clGetDeviceInfo(id, PCI_BUS_INFO_KHR, sizeof pci, pci, NULL) == CL_SUCCESS)
         TEXT_SET(info->pci, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
-    /* AMD's own name for a card is that of its instruction set, such as gfx1030. */
-    if (ask_text(id, BOARD_NAME_AMD, info->name, sizeof info->name, error) != BE_OK ||
-        !info->name[0])
+    /* The usual name, in AMD's driver, is that of the instruction set, such as gfx1030. */
+    const bool by_amd = ask_text(id, BOARD_NAME_AMD, info->name, sizeof info->name, error) == BE_OK;
+    if (!info->name[0])
         TRY(ask_text(id, CL_DEVICE_NAME, info->name, sizeof info->name, error));
+    /* Only NVIDIA's driver tells. Intel's and Mesa's end long kernels; AMD's lets them run. */
+    info->watchdog = capability ? ask_number(id, KERNEL_EXEC_TIMEOUT_NV) != 0
+                                : info->kind == DEVICE_GPU && !by_amd;
     TRY(ask_text(id, CL_DRIVER_VERSION, info->driver, sizeof info->driver, error));
     return ask_text(id, CL_DEVICE_VERSION, info->runtime, sizeof info->runtime, error);
 }
