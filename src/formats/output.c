@@ -122,6 +122,23 @@ static int open_unfinished(output *file) {
     return descriptor;
 }
 
+/* A plain stream remembers that a write failed, but not why. */
+static ssize_t write_all(void *cookie, const char *bytes, size_t count) {
+    output *file = cookie;
+    for (size_t done = 0; done < count && !file->cause;) {
+        const ssize_t written = write(file->descriptor, bytes + done, count - done);
+        if (written > 0)
+            done += (size_t)written;
+        else if (written == 0 || errno != EINTR)
+            file->cause = written == 0 ? EIO : errno;
+    }
+    return file->cause ? 0 : (ssize_t)count;
+}
+
+static int close_descriptor(void *cookie) {
+    return close(((const output *)cookie)->descriptor);
+}
+
 be_status output_open(const char *path, output *file, be_error *error) {
     *file = (output){.path = path};
     path_text target;
@@ -134,7 +151,9 @@ be_status output_open(const char *path, output *file, be_error *error) {
         descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     else if (fflush(stdout) == 0)
         descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    file->descriptor = descriptor;
+    const cookie_io_functions_t functions = {.write = write_all, .close = close_descriptor};
+    file->stream = descriptor < 0 ? NULL : fopencookie(file, "w", functions);
     if (file->stream)
         return BE_OK;
     const int cause = errno;
@@ -145,10 +164,9 @@ be_status output_open(const char *path, output *file, be_error *error) {
 }
 
 static bool finish(output *file) {
-    if (fflush(file->stream) != 0 || ferror(file->stream))
+    if (fflush(file->stream) != 0 || file->cause)
         return false;
-    if (file->target[0] && !file->temporary[0] &&
-        take_temporary_name(file, fileno(file->stream)) < 0)
+    if (file->target[0] && !file->temporary[0] && take_temporary_name(file, file->descriptor) < 0)
         return false;
     const bool closed = fclose(file->stream) == 0;
     file->stream = NULL;
@@ -158,7 +176,7 @@ static bool finish(output *file) {
 be_status output_commit(output *file, be_error *error) {
     if (finish(file))
         return BE_OK;
-    const int cause = errno ? errno : EIO;
+    const int cause = file->cause ? file->cause : errno;
     output_discard(file);
     return refuse(file->path, BE_FAILED, cause, error);
 }

@@ -13,13 +13,14 @@
 enum { OUTPUT_PATH_BYTES = 4096 };
 
 typedef struct output {
-    FILE *stream;     /* writes need no check: output_commit reports any that failed */
-    const char *path; /* as given, and not copied */
+    FILE *stream;          /* writes need no check: output_commit reports any that failed */
+    int descriptor, cause; /* the stream's; the errno of the first failed write */
+    const char *path;      /* as given, and not copied */
     char target[OUTPUT_PATH_BYTES];    /* the file to replace; empty when written directly */
     char temporary[OUTPUT_PATH_BYTES]; /* the unfinished file's name, if it needs one */
 } output;
 
-/* After BE_OK, call exactly one of the next three. */
+/* After BE_OK, `file` must not move until exactly one of the next three is called. */
 be_status output_open(const char *path, output *file, be_error *error);
 
 /* Closes the file and puts it in place. BE_FAILED, and no trace of it, if any write failed. */

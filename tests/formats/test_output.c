@@ -1,4 +1,5 @@
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <png.h>
 #include <signal.h>
@@ -65,6 +66,17 @@ static void a_failed_write_is_an_error_and_leaves_nothing(void **state) {
     assert_int_equal(count_files(), files);
 }
 
+static void the_cause_of_a_failed_write_is_kept(void **state) {
+    (void)state;
+    static const char bytes[1 << 16];
+    output file;
+    assert_ok(output_open("/dev/full", &file, &error));
+    fwrite(bytes, 1, sizeof bytes, file.stream);
+    assert_true(ferror(file.stream));
+    errno = ENOENT;
+    assert_fails(output_commit(&file, &error), BE_FAILED, "No space left");
+}
+
 static void links_and_pipes_stay_what_they_are(void **state) {
     (void)state;
     assert_int_equal(mkdir("inner", 0700), 0);
@@ -124,6 +136,7 @@ static void pictures_read_back(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {program_test(the_old_file_stays_until_the_commit),
                                        program_test(a_failed_write_is_an_error_and_leaves_nothing),
+                                       program_test(the_cause_of_a_failed_write_is_kept),
                                        program_test(links_and_pipes_stay_what_they_are),
                                        program_test(bad_paths_are_refused_early),
                                        program_test(pictures_read_back)};
