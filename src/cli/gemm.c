@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/commands.h"
 #include "cli/computer.h"
@@ -18,11 +19,15 @@ typedef struct product {
     computer computer;
 } product;
 
-static be_status read_factor(const char *path, be_precision precision, matrix *factor,
-                             be_file *file, be_error *error) {
+static be_status read_factor(const char *path, matrix *factor, be_file *file, be_error *error) {
     TRY(matrix_read(path, factor, error));
     print_notice(path, factor->notice);
     *file = (be_file){path, factor->rows, factor->columns, .values = factor->values};
+    return BE_OK;
+}
+
+static be_status prepare_factor(const be_file *file, be_precision precision, matrix *factor,
+                                be_error *error) {
     TRY(reals_require_finite(file, precision, error));
     if (precision == BE_F32)
         reals_narrow_in_place(factor->values, (size_t)(factor->rows * factor->columns));
@@ -49,17 +54,22 @@ static be_status multiply(const arguments *given, product *p, be_error *error) {
 
     be_file files[2];
     gemm_shape shape;
-    for (int i = 0; i < 2; i++)
-        TRY(read_factor(given->words.items[i], problem.precision, &p->factors[i], &files[i],
-                        error));
+    TRY(read_factor(given->words.items[0], &p->factors[0], &files[0], error));
+    /* A square is read once, as standard input has to be. */
+    const bool square = strcmp(given->words.items[0], given->words.items[1]) == 0;
+    files[1] = files[0];
+    if (!square)
+        TRY(read_factor(given->words.items[1], &p->factors[1], &files[1], error));
     TRY(gemm_shape_of_files(&files[0], &files[1], &shape, error));
     gemm_define(&problem, &shape);
     problem.arrays[GEMM_A].input = p->factors[0].values;
-    problem.arrays[GEMM_B].input = p->factors[1].values;
+    problem.arrays[GEMM_B].input = p->factors[square ? 0 : 1].values;
     p->c = memory_allocate(problem.arrays[GEMM_C].bytes, "the product", error);
     if (!p->c)
         return BE_NO_MEMORY;
     problem.arrays[GEMM_C].output = p->c;
+    for (int i = 0; i < (square ? 1 : 2); i++)
+        TRY(prepare_factor(&files[i], problem.precision, &p->factors[i], error));
 
     TRY(computer_open(given, &gemm_workload, &problem, &p->computer, error));
     TRY(computer_run(&p->computer, &problem, error));

@@ -168,6 +168,9 @@ static void gemm_multiplies_files(void **state) {
     expect_refusal("must match", BREAKEVEN("gemm", "b.mtx", "b.mtx", "-o", "d.csv"));
     expect_refusal("a.csv", BREAKEVEN("gemm", "a.csv", "b.mtx", "-o", "./a.csv"));
     expect_refusal("-o", BREAKEVEN("gemm", "a.csv", "b.mtx"));
+    write_text("s.csv", "1,2\n3,4\n");
+    BREAKEVEN_OK("gemm", "s.csv", "s.csv", "-o", "c.csv", "--precision", "f32");
+    assert_string_equal(read_text("c.csv"), "7,10\n15,22\n");
     write_text("nan.csv", "1\nnan\n3\n");
     expect_refusal("row 2, column 1", BREAKEVEN("gemm", "a.csv", "nan.csv", "-o", "d.csv"));
 }

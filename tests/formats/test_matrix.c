@@ -127,6 +127,7 @@ static void doubtful_text_is_refused_with_its_place(void **state) {
         assert_refused(save("m.csv", files[i].text), files[i].says);
     assert_refused("absent.csv", "absent.csv: cannot be opened");
     assert_refused(".", "folder");
+    assert_refused("/dev/zero", "one repeated byte");
 }
 
 static void assumptions_are_told(void **state) {

@@ -17,6 +17,10 @@
 
 enum { WORTH_MAPPING = 1 << 20, LEAST_ROOM = 1 << 16 };
 
+/* Content of unknown length is given up early, not when it has filled the memory. The longest
+ * real run of one byte is an SRTM tile at sea level, of 25 MiB. */
+enum { LONGEST_RUN = 32 << 20, ANY_RATIO_UP_TO = 1 << 30, GREATEST_RATIO = 200 };
+
 typedef struct buffer {
     char *bytes;
     size_t size, capacity;
@@ -25,6 +29,9 @@ typedef struct buffer {
 static be_status make_room(const source *file, buffer *content, be_error *error) {
     if (content->size < content->capacity)
         return BE_OK;
+    if (content->size > LONGEST_RUN && memcmp(content->bytes, content->bytes + 1, LONGEST_RUN) == 0)
+        return SOURCE_FAIL(file, NULL, error, "starts with over %s of one repeated byte",
+                           bytes_text(LONGEST_RUN).text);
     /* Twice the step, because what is read from the content needs memory too. */
     const size_t step = MAX(content->size / 2, LEAST_ROOM);
     char *grown = NULL;
@@ -91,11 +98,17 @@ static be_status inflate_members(const source *file, z_stream *stream, buffer *c
                                  be_error *error) {
     span rest = file->bytes;
     for (;;) {
+        if (content->size > ANY_RATIO_UP_TO &&
+            content->size / GREATEST_RATIO > (size_t)(rest.start - file->bytes.start))
+            return SOURCE_FAIL(
+                file, NULL, error,
+                "unpacks to over %s, and over %d times its size; if that is right, unpack it first",
+                bytes_text(ANY_RATIO_UP_TO).text, GREATEST_RATIO);
         TRY(make_room(file, content, error));
         stream->next_in = (const Bytef *)rest.start;
         stream->avail_in = (uInt)MIN(span_length(rest), UINT_MAX);
         stream->next_out = (Bytef *)content->bytes + content->size;
-        stream->avail_out = (uInt)MIN(content->capacity - content->size, UINT_MAX);
+        stream->avail_out = (uInt)MIN(content->capacity - content->size, LONGEST_RUN);
         int outcome = inflate(stream, Z_NO_FLUSH);
         rest.start = (const char *)stream->next_in;
         content->size = (size_t)((char *)stream->next_out - content->bytes);
@@ -207,17 +220,35 @@ void source_set_unexpected(const source *file, span line, const char *wanted, be
                            line.end == file->bytes.end ? "; is the file cut off?" : "");
 }
 
+typedef struct array_name {
+    char text[80];
+} array_name;
+
+static array_name name_array(int64_t rows, int64_t columns) {
+    array_name name;
+    TEXT_SET(name.text, "an array of %" PRId64 " x %" PRId64 " values", rows, columns);
+    return name;
+}
+
+be_status source_require(const source *file, int64_t rows, int64_t columns, size_t item_bytes,
+                         be_error *error) {
+    if (memory_require(memory_bytes(rows, columns, item_bytes), name_array(rows, columns).text,
+                       error) == BE_OK)
+        return BE_OK;
+    error_prefix(error, "%s", file->name);
+    return BE_BAD_INPUT;
+}
+
 be_status source_allocate(const source *file, int64_t rows, int64_t columns, size_t item_bytes,
                           void **memory, be_error *error) {
-    char what[80];
-    TEXT_SET(what, "an array of %" PRId64 " x %" PRId64 " values", rows, columns);
-    const size_t bytes = memory_bytes(rows, columns, item_bytes);
-    const bool fits = memory_require(bytes, what, error) == BE_OK;
-    *memory = fits ? memory_allocate(bytes, what, error) : NULL;
+    *memory = NULL;
+    TRY(source_require(file, rows, columns, item_bytes, error));
+    *memory = memory_allocate(memory_bytes(rows, columns, item_bytes),
+                              name_array(rows, columns).text, error);
     if (*memory)
         return BE_OK;
     error_prefix(error, "%s", file->name);
-    return fits ? BE_NO_MEMORY : BE_BAD_INPUT;
+    return BE_NO_MEMORY;
 }
 
 void notice_add(char *notice, const char *format, ...) {

@@ -42,7 +42,9 @@ void source_set_unexpected(const source *file, span line, const char *wanted, be
 #define SOURCE_EXPECTED(file, line, wanted, error)                                                 \
     (source_set_unexpected(file, line, wanted, error), BE_BAD_INPUT)
 
-/* Memory for rows * columns items that the file asks for. More than is free is BE_BAD_INPUT. */
+/* Both are for rows * columns items that the file asks for. More than is free is BE_BAD_INPUT. */
+be_status source_require(const source *file, int64_t rows, int64_t columns, size_t item_bytes,
+                         be_error *error);
 be_status source_allocate(const source *file, int64_t rows, int64_t columns, size_t item_bytes,
                           void **memory, be_error *error);
 

@@ -1,5 +1,7 @@
 #include "formats/matrix/doubts.h"
 
+enum { ENOUGH_COLUMNS = 1000, LONG_RAMP = 6 };
+
 static bool has_leading_zero(span number) {
     number.start += *number.start == '-';
     return span_length(number) > 1 && *number.start == '0' && is_digit(number.start[1]);
@@ -23,7 +25,8 @@ be_status doubt_commas(const source *file, const sample *taken, int first, int64
         span line = taken->lines[i];
         cell before = {.kind = CELL_EMPTY};
         cell item;
-        for (int64_t column = 0; next_cell(&line, ',', &item); column++, before = item) {
+        for (int64_t column = 0; column < ENOUGH_COLUMNS && next_cell(&line, ',', &item);
+             column++, before = item) {
             if (item.kind != CELL_NUMBER || column < labels)
                 continue;
             if (column == labels && has_leading_zero(item.text))
@@ -64,25 +67,29 @@ static span without_labels(span line, const table_layout *layout) {
 
 be_status doubt_numbering(const source *file, const sample *taken, int first,
                           const table_layout *layout, char *notice, be_error *error) {
-    enum { LONG_RAMP = 6 };
     const char separator = layout->separator;
     const int rows = taken->count - first;
     if (rows < 2)
         return BE_OK;
     const span row = without_labels(taken->lines[first], layout);
     const span below = without_labels(taken->lines[first + 1], layout);
-    const int64_t width = shape_of(row, separator).width;
-    const bool fractions = has_fraction(below, separator);
-    if (first == 0 && counts_from(row, separator, 0) &&
-        (fractions || (width >= LONG_RAMP && !counts_from(below, separator, width))))
-        notice_add(notice, "read the first row (0, 1, ...) as values; delete it if it is a header");
-    if (layout->labels > 0 || rows < 3 || width < 2)
+    if (first == 0 && counts_from(row, separator, 0)) {
+        const int64_t width = shape_of(row, separator).width;
+        if (has_fraction(below, separator) ||
+            (width >= LONG_RAMP && !counts_from(below, separator, width)))
+            notice_add(notice,
+                       "read the first row (0, 1, ...) as values; delete it if it is a header");
+    }
+    if (layout->labels > 0 || rows < 3)
         return BE_OK;
-    if (first == 0 && fractions && counts_down_from(taken, 0, separator, 0))
+    if (first == 0 && counts_down_from(taken, 0, separator, 0) && has_fraction(below, separator))
         notice_add(notice,
                    "read the first column (0, 1, ...) as values; delete it if it is an index");
-    if (first > 0 && width > 2 && rows > 3 && counts_down_from(taken, first, separator, 1) &&
-        shape_of(taken->lines[first - 1], separator).texts == width - 1 && !layout->has_header)
+    if (first == 0 || rows < 4 || layout->has_header ||
+        !counts_down_from(taken, first, separator, 1))
+        return BE_OK;
+    const int64_t names = shape_of(taken->lines[first - 1], separator).texts;
+    if (names > 1 && names + 1 == shape_of(row, separator).width)
         return SOURCE_FAIL(file, taken->lines[first - 1].start, error,
                            "the first column is ambiguous: if it numbers the rows, start this "
                            "header with the name id; if it holds values, start the line with #");

@@ -172,8 +172,11 @@ static be_status read_coordinates(const source *file, span text, const market_he
         return SOURCE_FAIL(file, NULL, error,
                            "the header promises %" PRId64 " entries, but %" PRId64 " follow",
                            header->entries, lines);
-    TRY(allocate_zeros(file, result, error));
-    uint8_t *given = calloc((size_t)(result->rows * result->columns) / 8 + 1, 1);
+    TRY(source_require(file, result->rows, result->columns, sizeof(double), error));
+    /* The pages that a sparse matrix leaves alone cost neither time nor memory. */
+    result->values = calloc((size_t)(result->rows * result->columns), sizeof(double));
+    uint8_t *given =
+        result->values ? calloc((size_t)(result->rows * result->columns) / 8 + 1, 1) : NULL;
     if (!given)
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory while reading %s", file->name);
     const be_status status = read_entries(file, text, header, given, result, error);
