@@ -110,7 +110,7 @@ static be_status require_local_memory(const be_device *device, cl_kernel kernel,
 be_status opencl_kernel(be_device *device, be_precision precision, const char *source,
                         const char *options, const char *name, cl_kernel *kernel, be_error *error) {
     if (precision == BE_F64 && !device->info.f64)
-        return BE_FAIL(error, BE_UNAVAILABLE, "%s has no f64", device->info.id);
+        return BE_FAIL(error, BE_UNAVAILABLE, "%s has no f64, only f32", device->info.id);
     struct opencl_program *program = NULL;
     char all_options[sizeof program->options];
     TEXT_SET(all_options, "-w %s %s",

@@ -80,7 +80,7 @@ static be_status prepare(be_job *job, be_error *error) {
     if (clblast.status != BE_OK)
         return BE_FAIL(error, clblast.status, "%s", clblast.error.message);
     if (job->problem->precision == BE_F64 && !job->device->info.f64)
-        return BE_FAIL(error, BE_UNAVAILABLE, "%s has no f64", job->device->info.id);
+        return BE_FAIL(error, BE_UNAVAILABLE, "%s has no f64, only f32", job->device->info.id);
     const gemm_shape *shape = job->problem->shape;
     if (MAX(shape->m * shape->n, shape->k * MAX(shape->m, shape->n)) > INT32_MAX)
         return BE_FAIL(error, BE_UNAVAILABLE, "CLBlast indexes matrices with 32 bits");
