@@ -13,7 +13,7 @@
 
 static const double LOAD_TIMEOUT = 30;
 
-const catalogue_entry *catalogue_find(const catalogue *all, const char *name) {
+static const catalogue_entry *catalogue_find(const catalogue *all, const char *name) {
     LIST_EACH (const catalogue_entry, entry, *all)
         if (strcmp(entry->workload->name, name) == 0)
             return entry;

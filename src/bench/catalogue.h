@@ -13,7 +13,6 @@ typedef struct catalogue_entry {
 typedef LIST(catalogue_entry) catalogue;
 
 be_status catalogue_load(crew *c, const text_list *plugins, catalogue *all, be_error *error);
-const catalogue_entry *catalogue_find(const catalogue *all, const char *name);
 
 /* Adds each NAME=PATH to the system's libraries, once a worker has loaded it. */
 be_status catalogue_add_libraries(crew *c, const text_list *libraries, system_info *system,

@@ -43,7 +43,7 @@ series series_of(const be_workload *workload, be_precision precision) {
     return s;
 }
 
-void series_free(series *s) {
+static void series_free(series *s) {
     free(s->sizes.items);
     free(s->entrants.items);
 }
@@ -261,12 +261,24 @@ static be_status check_options_are_used(const planner *p, be_error *error) {
                : BE_FAIL(error, BE_BAD_INPUT, "no variant of this run has a launch shape to set");
 }
 
+/* Whether a list of variants has the name, on either side of a slash. */
+static bool variants_name(const char *list, const char *name) {
+    for (word w; words_next(&list, &w);) {
+        char *slash = strchr(w.text, '/');
+        if (slash)
+            *slash = ',';
+        if (words_contain(w.text, name))
+            return true;
+    }
+    return false;
+}
+
 /* What the user asked for and the machine lacks is an error if nothing else is left. */
 static be_status check_something_runs(const planner *p, be_error *error) {
     const run_options *o = p->options;
     const bool empty = p->plan->series.count == 0;
     LIST_EACH (const missing_part, part, p->record->system.missing) {
-        if (!words_contain(o->backends, part->name) && !words_contain(o->variants, part->name) &&
+        if (!words_contain(o->backends, part->name) && !variants_name(o->variants, part->name) &&
             !mpi_wants(o, part->name))
             continue;
         if (empty)

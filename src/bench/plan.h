@@ -70,6 +70,5 @@ void plan_free(plan *p);
 
 /* A series of a workload with its options at their defaults, and no sizes or entrants yet. */
 series series_of(const be_workload *workload, be_precision precision);
-void series_free(series *s);
 
 #endif

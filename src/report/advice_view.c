@@ -45,7 +45,12 @@ void print_forecasts(const record *r, const forecasts *best, int64_t size, int64
         print_paragraph(stdout, 0, 0, "This is partial: %s was not measured at its best.",
                         device_phrase(&r->system, unmeasured->id).text);
     const forecast *copying = best_when_copying(best);
-    if (calls > 1 && !backend_on_host(x->backend))
+    if (calls > 1 && !backend_on_host(x->backend) && copying == first)
+        print_paragraph(
+            stdout, 0, 0,
+            "That keeps the data on the device. If every call copies it, they take about %s.",
+            seconds_text(first->copying_seconds).text);
+    else if (calls > 1 && !backend_on_host(x->backend))
         print_paragraph(
             stdout, 0, 0,
             "That keeps the data on the device. If every call copies it, use %s with %s: about %s.",

@@ -63,6 +63,11 @@ phrase params_phrase(const result *x) {
     return p;
 }
 
+const char *no_findings_sentence(const record *r) {
+    return r->run.complete ? "Nothing unusual was found about the machine."
+                           : "Nothing unusual was found before the run was cut short.";
+}
+
 bool verdict_set_at(const record *r, const verdict *first, verdict_set *set) {
     *set = (verdict_set){.any = first};
     LIST_EACH (const verdict, v, r->verdicts) {
@@ -152,7 +157,7 @@ phrase verdict_details(const verdict_set *set) {
     else if (v->measured.high > 0)
         TEXT_APPEND(p.text, "At %s, ", size_text(size_name, "=", v->measured.high).text);
     if (v->speedup >= 1)
-        TEXT_APPEND(p.text, "%s is %s as fast as %s with its copies.", v->device_variant,
+        TEXT_APPEND(p.text, "%s with its copies is %s as fast as %s.", v->device_variant,
                     ratio_text(v->speedup).text, v->cpu_variant);
     else if (v->speedup > 0)
         TEXT_APPEND(p.text, "%s with its copies takes %s as long as %s.", v->device_variant,

@@ -35,4 +35,7 @@ phrase verdict_details(const verdict_set *set);
 /* The size to quote for a bracket: its geometric middle, to two digits. */
 int64_t break_even_size(size_range between);
 
+/* What to say of a run that has no findings. */
+const char *no_findings_sentence(const record *r);
+
 #endif

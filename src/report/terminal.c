@@ -104,7 +104,7 @@ static void print_findings(FILE *file, const record *r) {
     fputc('\n', file);
     print_heading(file, "Findings");
     if (r->findings.count == 0)
-        fputs("  Nothing unusual was found about the machine.\n", file);
+        fprintf(file, "  %s\n", no_findings_sentence(r));
     LIST_EACH (const finding, f, r->findings) {
         print_paragraph(file, 2, 4, "%s %s%s%s: %s %s", severity_names[f->severity], f->id,
                         f->device[0] ? " on " : "", f->device, f->message, f->evidence);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/ceiling.h"
+#include "analysis/tuning.h"
 #include "report/numbers.h"
 #include "report/rows.h"
 #include "report/sentences.h"
@@ -58,7 +59,7 @@ void print_verdicts(FILE *file, const record *r, bool verbose) {
     bool any = r->verdicts.count > 0;
     bool jobs = false;
     LIST_EACH (const result, x, r->results) {
-        jobs = jobs || (!x->probe && x->status == RESULT_OK);
+        jobs = jobs || (!x->probe && x->status == RESULT_OK && !shapes_were_searched(r, x));
         any = any || (!x->probe && x->status == RESULT_OK && backend_on_host(x->backend));
     }
     if (jobs && !any)

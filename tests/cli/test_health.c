@@ -31,12 +31,16 @@ static void a_missing_back_end_says_why_and_what_to_do(void **state) {
     setenv("CUDA_VISIBLE_DEVICES", "-1", 1);
     json_t *system = BREAKEVEN_OK("devices", "--json").json;
     const program_output text = BREAKEVEN_OK("devices");
+    const program_output by_variant = BREAKEVEN("tune", "julia", "--variant", "cuda/plain");
+    const program_output by_device = BREAKEVEN("run", "--device", "cuda:0");
     before ? setenv("CUDA_VISIBLE_DEVICES", kept, 1) : unsetenv("CUDA_VISIBLE_DEVICES");
     json_t *cuda = item_with(json_at(system, "missing"), "name", "cuda");
     assert_non_null(cuda);
     assert_true(text_at(cuda, "reason")[0] && text_at(cuda, "advice")[0]);
     assert_non_null(json_at(system, "settings.CUDA_VISIBLE_DEVICES"));
     assert_contains(text.out, "Missing");
+    expect_refusal(text_at(cuda, "reason"), by_variant);
+    expect_refusal(text_at(cuda, "reason"), by_device);
 }
 
 static void too_many_threads_fail_a_node(void **state) {

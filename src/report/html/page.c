@@ -59,7 +59,7 @@ static void write_summary(FILE *page, const record *r, bool named) {
                              : "There are none: no job ran on both the CPU and another device.");
 
     markup(page, "<h2>Findings</h2>\n<p>%s</p><div class=\"cards\">\n",
-           r->findings.count ? "" : "Nothing unusual was found about the machine.");
+           r->findings.count ? "" : no_findings_sentence(r));
     LIST_EACH (const result, x, r->results)
         if (x->status == RESULT_WRONG || x->status == RESULT_FAILED)
             markup(page, "<div class=\"card error\"><h3>%s: %s %s %s, %s</h3><p>%s</p></div>\n",
