@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/numbers.h"
+#include "report/rows.h"
 
 phrase device_phrase(const system_info *system, const char *id) {
     static const char maker[] = "NVIDIA ";
@@ -165,5 +166,46 @@ phrase verdict_details(const verdict_set *set) {
     if (v->partial)
         TEXT_APPEND(p.text, " Partial: %s.",
                     v->partial_reason[0] ? v->partial_reason : "a contender is absent");
+    return p;
+}
+
+static bool is_judged_on_gpu(const record *r, const result *x) {
+    LIST_EACH (const verdict, v, r->verdicts) {
+        const device_info *device = system_device(&r->system, v->device);
+        if (v->precision == x->precision && strcmp(v->workload, x->workload) == 0 &&
+            facts_equal(&v->params, &x->params) && !(device && device->kind == DEVICE_CPU))
+            return true;
+    }
+    return false;
+}
+
+static bool has_rival_on_cpu(const record *r, const result *x) {
+    LIST_EACH (const result, other, r->results)
+        if (other != x && other->status == RESULT_OK && backend_on_host(other->backend) &&
+            same_problem(other, x))
+            return true;
+    return false;
+}
+
+phrase cpu_headline(const record *r, const result *sample) {
+    phrase p = {""};
+    if (sample->probe || is_judged_on_gpu(r, sample))
+        return p;
+    const result *named = NULL;
+    bool rivalled = false;
+    LIST_EACH (const result, x, r->results) {
+        if (!same_series(x, sample) || x != cpu_baseline(r, x))
+            continue;
+        const bool has_rival = has_rival_on_cpu(r, x);
+        if (!named || (has_rival == rivalled ? x->size > named->size : has_rival)) {
+            named = x;
+            rivalled = has_rival;
+        }
+    }
+    if (named)
+        TEXT_SET(p.text, "the %s measured on the CPU is %s, with %s at %s",
+                 rivalled ? "fastest" : "only variant", entrant_phrase(r, named).text,
+                 rate_text(named->rate, named->unit).text,
+                 size_text(named->size_name, "=", named->size).text);
     return p;
 }

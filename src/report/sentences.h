@@ -35,6 +35,10 @@ phrase verdict_details(const verdict_set *set);
 /* The size to quote for a bracket: its geometric middle, to two digits. */
 int64_t break_even_size(size_range between);
 
+/* Where no GPU is judged on the series of `sample`, the verdict is among the CPU's own variants, at
+ * the largest size where any met. Otherwise it is empty. */
+phrase cpu_headline(const record *r, const result *sample);
+
 /* What to say of a run that has no findings. */
 const char *no_findings_sentence(const record *r);
 

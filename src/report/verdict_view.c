@@ -4,40 +4,16 @@
 
 #include "analysis/ceiling.h"
 #include "analysis/tuning.h"
-#include "report/numbers.h"
+#include "core/text.h"
 #include "report/rows.h"
 #include "report/sentences.h"
 #include "report/style.h"
 
-static bool has_rival_on_cpu(const record *r, const result *x) {
-    LIST_EACH (const result, other, r->results)
-        if (other != x && other->status == RESULT_OK && backend_on_host(other->backend) &&
-            same_problem(other, x))
-            return true;
-    return false;
-}
-
-/* Without a GPU, the verdict is among the CPU's own variants, at the largest size where any met. */
-static void print_fastest_on_cpu(FILE *file, const record *r, const result *sample) {
-    const result *named = NULL;
-    bool rivalled = false;
-    LIST_EACH (const result, x, r->results) {
-        if (!same_series(x, sample) || x != cpu_baseline(r, x))
-            continue;
-        const bool has_rival = has_rival_on_cpu(r, x);
-        if (!named || (has_rival == rivalled ? x->size > named->size : has_rival)) {
-            named = x;
-            rivalled = has_rival;
-        }
-    }
-    if (named)
-        print_paragraph(file, 2, 4, "%s%s%s %s: %s %s, with %s at %s.", named->workload,
-                        named->input[0] ? " of " : "", named->input,
-                        precision_names[named->precision],
-                        rivalled ? "the fastest measured on the CPU is"
-                                 : "the only variant measured on the CPU is",
-                        entrant_phrase(r, named).text, rate_text(named->rate, named->unit).text,
-                        size_text(named->size_name, "=", named->size).text);
+static phrase series_phrase(const result *x) {
+    phrase p;
+    TEXT_SET(p.text, "%s%s%s %s", x->workload, x->input[0] ? " of " : "", x->input,
+             precision_names[x->precision]);
+    return p;
 }
 
 /* As a card under OpenCL is, once it has been under CUDA. */
@@ -71,7 +47,6 @@ void print_verdicts(FILE *file, const record *r, bool verbose) {
     LIST_EACH (const result, x, r->results) {
         if (x->probe || !first_of_its_kind(r, x, same_series))
             continue;
-        bool judged = false;
         LIST_EACH (const verdict, v, r->verdicts) {
             verdict_set set;
             if (v->precision != x->precision || !verdict_set_at(r, v, &set) ||
@@ -81,17 +56,16 @@ void print_verdicts(FILE *file, const record *r, bool verbose) {
                 passed_over = true;
                 continue;
             }
-            print_paragraph(file, 2, 4, "%s%s%s %s: %s%s.", v->workload, x->input[0] ? " of " : "",
-                            x->input, precision_names[v->precision], verdict_headline(r, &set).text,
+            print_paragraph(file, 2, 4, "%s: %s%s.", series_phrase(x).text,
+                            verdict_headline(r, &set).text,
                             v->partial && !detailed ? " (partial)" : "");
             const phrase details = verdict_details(&set);
             if (detailed && details.text[0])
                 print_paragraph(file, 4, 4, "%s", details.text);
-            const device_info *device = system_device(&r->system, v->device);
-            judged = judged || !device || device->kind != DEVICE_CPU;
         }
-        if (!judged)
-            print_fastest_on_cpu(file, r, x);
+        const phrase on_cpu = cpu_headline(r, x);
+        if (on_cpu.text[0])
+            print_paragraph(file, 2, 4, "%s: %s.", series_phrase(x).text, on_cpu.text);
     }
     if (!detailed)
         print_paragraph(file, 2, 2, "--verbose and the report have the details%s.",

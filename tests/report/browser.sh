@@ -13,6 +13,9 @@ quietly "$breakeven" report "$source_folder/tests/fixtures/tune.json" -o tune.ht
 quietly "$breakeven" run gemm --size 16,32,64 --backend serial,openmp --threads 1,2 --preset quick \
     --report cpu.html
 
+expect "the fastest measured on the CPU" cat cpu.html
+expect "no problem in common" "$breakeven" report latest "$source_folder/tests/fixtures/tune.json" -o -
+
 cp "$source_folder/tests/report/inspect.html" .
 quietly chromium --headless --no-sandbox --disable-gpu --disable-background-networking \
     --user-data-dir="$scratch/browser" --allow-file-access-from-files --dump-dom "file://$scratch/inspect.html"

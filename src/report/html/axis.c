@@ -9,6 +9,10 @@ static double scaled(const axis *a, double value) {
     return a->kind == AXIS_DATE ? value : log(value);
 }
 
+static bool has_binary_ticks(const axis *a) {
+    return a->kind == AXIS_COUNT || a->kind == AXIS_BYTES;
+}
+
 bool axis_takes(const axis *a, double value) {
     return value > 1e-30 && value < (a->kind == AXIS_DATE ? 1e11 : 1e30);
 }
@@ -23,8 +27,8 @@ void axis_place(axis *a, double from, double to) {
     if (a->range.low == 0)
         axis_include(a, 1);
     const double width = scaled(a, a->range.high) - scaled(a, a->range.low);
-    /* A factor of 2.6 always holds two of 1, 1.5, 2, 3, 5, 7, 10. */
-    const double least = a->kind == AXIS_DATE ? 300 : log(2.6);
+    /* A factor of 2.6 always holds two of 1, 1.5, 2, 3, 5, 7, 10, and one of 4 two powers of 2. */
+    const double least = a->kind == AXIS_DATE ? 300 : log(has_binary_ticks(a) ? 4.01 : 2.6);
     const double pad = fmax(0.04 * width, (least - width) / 2);
     if (a->kind == AXIS_DATE)
         a->range = (interval){a->range.low - pad, a->range.high + pad};
@@ -48,7 +52,7 @@ static double tick_value(const axis *a, int level, int i) {
                                       : DAY * exp2(level - 9);
         return (floor(a->range.low / step) + i) * step;
     }
-    if (a->kind == AXIS_COUNT || a->kind == AXIS_BYTES)
+    if (has_binary_ticks(a))
         return exp2((floor(log2(a->range.low) / (level + 1)) + i) * (level + 1));
     const int round = i / 6;
     if (level < 2)

@@ -30,33 +30,47 @@ static const char page_style[] =
     "var(--rule);text-align:right;white-space:nowrap}"
     "td.text,th.text{text-align:left}";
 
-static void write_verdicts_of(FILE *page, const record *r, const result *sample) {
+static void open_card_once(FILE *page, const result *sample, bool *opened) {
+    if (!*opened)
+        markup(page, "<div class=\"card\"><h3>%s %s</h3>", sample->workload, sample->input);
+    *opened = true;
+}
+
+/* False if there are none. */
+static bool write_verdicts_of(FILE *page, const record *r, const result *sample) {
     bool any = false;
     LIST_EACH (const verdict, v, r->verdicts) {
         verdict_set set;
         if (!verdict_set_at(r, v, &set) || !same_subject(set.sample, sample))
             continue;
-        if (!any)
-            markup(page, "<div class=\"card\"><h3>%s %s</h3>", sample->workload, sample->input);
+        open_card_once(page, sample, &any);
         markup(page, "<p><b>%s:</b> %s.</p><details><summary>%s</summary>%s</details>\n",
                precision_names[v->precision], verdict_headline(r, &set).text,
                v->partial ? "partial; details" : "details", verdict_details(&set).text);
-        any = true;
+    }
+    LIST_EACH (const result, x, r->results) {
+        if (!same_subject(x, sample) || !first_of_its_kind(r, x, same_series))
+            continue;
+        const phrase on_cpu = cpu_headline(r, x);
+        if (!on_cpu.text[0])
+            continue;
+        open_card_once(page, sample, &any);
+        markup(page, "<p><b>%s:</b> %s.</p>\n", precision_names[x->precision], on_cpu.text);
     }
     if (any)
         fputs("</div>\n", page);
+    return any;
 }
 
 static void write_summary(FILE *page, const record *r, bool named) {
     const phrase name = run_phrase(r);
     markup(page, "<h2>Verdicts%s%s</h2>\n<div class=\"cards\">\n", named ? " of " : "",
            named ? name.text : "");
+    bool any = false;
     LIST_EACH (const result, x, r->results)
         if (first_of_its_kind(r, x, same_subject))
-            write_verdicts_of(page, r, x);
-    markup(page, "</div>\n<p>%s</p>",
-           r->verdicts.count ? ""
-                             : "There are none: no job ran on both the CPU and another device.");
+            any |= write_verdicts_of(page, r, x);
+    markup(page, "</div>\n<p>%s</p>", any ? "" : "There are none: no job was measured on the CPU.");
 
     markup(page, "<h2>Findings</h2>\n<p>%s</p><div class=\"cards\">\n",
            r->findings.count ? "" : no_findings_sentence(r));
@@ -158,6 +172,9 @@ static void write_sections(canvas *c, const record_list *runs) {
     if (runs->count > 1) {
         open_section(c, -1, "Runs compared", "");
         draw_runs(c, runs);
+        if (c->page && c->count == 0)
+            fputs("<p>They have no problem in common: give them the same --size list.</p>",
+                  c->page);
         close_section(c);
     }
     for (int probes = 0; probes <= 1; probes++)
@@ -186,8 +203,10 @@ static void write_head(FILE *page, const record_list *runs) {
            run_phrase(r).text);
     fprintf(page, "<style>%s%s</style></head>\n<body>\n<h1>Is the GPU worth it?</h1>\n",
             figure_style, page_style);
-    markup(page, "<p class=\"faint\">%s, started %s%s; measured by breakeven %s",
-           run_phrase(r).text, r->run.started, r->run.complete ? "" : ", incomplete",
+    markup(page, "<p class=\"faint\">%s", run_phrase(r).text);
+    if (r->run.label[0])
+        markup(page, ", on %s at %s", r->system.host, r->run.started);
+    markup(page, "%s; measured by breakeven %s", r->run.complete ? "" : ", incomplete",
            r->run.version);
     if (runs->count > 1)
         markup(page, "; with %d more", (int)runs->count - 1);
