@@ -64,12 +64,14 @@ static be_status multiply(const arguments *given, product *p, be_error *error) {
     gemm_define(&problem, &shape);
     problem.arrays[GEMM_A].input = p->factors[0].values;
     problem.arrays[GEMM_B].input = p->factors[square ? 0 : 1].values;
+    /* Asked twice: rounding a sparse factor takes the pages that it had left alone. */
+    TRY(memory_require(problem.arrays[GEMM_C].bytes, "the product", error));
+    for (int i = 0; i < (square ? 1 : 2); i++)
+        TRY(prepare_factor(&files[i], problem.precision, &p->factors[i], error));
     p->c = memory_allocate(problem.arrays[GEMM_C].bytes, "the product", error);
     if (!p->c)
         return BE_NO_MEMORY;
     problem.arrays[GEMM_C].output = p->c;
-    for (int i = 0; i < (square ? 1 : 2); i++)
-        TRY(prepare_factor(&files[i], problem.precision, &p->factors[i], error));
 
     TRY(computer_open(given, &gemm_workload, &problem, &p->computer, error));
     TRY(computer_run(&p->computer, &problem, error));
