@@ -4,7 +4,7 @@
 
 int64_t gemm_band(const be_device *device, const gemm_call *call, gemm_slowness slowness) {
     enum { TALLEST_TILE = 128 };
-    const double fmas = (double)call->n * (double)call->k * slowness;
+    const double fmas = (double)call->n * (double)call->k * (double)slowness;
     return watchdog_band(&device->info, (row_work){call->m, TALLEST_TILE, call->precision, fmas});
 }
 
