@@ -134,6 +134,8 @@ static void assumptions_are_told(void **state) {
     (void)state;
     const example header = {"0,1\n0.5,0.25\n", "delete it if it is a header"};
     assert_matrix(save("m.csv", header.text), 2, 2, (double[]){0, 1, 0.5, 0.25}, header);
+    const example years = {"2019,2020\n0.5,0.25\n", "(2019, 2020, ...) as values"};
+    assert_matrix(save("m.csv", years.text), 2, 2, (double[]){2019, 2020, 0.5, 0.25}, years);
     const example index = {"0,0.5\n1,0.5\n2,0.5\n", "delete it if it is an index"};
     assert_matrix(save("m.csv", index.text), 3, 2, (double[]){0, 0.5, 1, 0.5, 2, 0.5}, index);
     const example labels = {"a;b;1,5\nc;d;2,5\n", "2 columns as row labels"};

@@ -73,12 +73,15 @@ be_status doubt_numbering(const source *file, const sample *taken, int first,
         return BE_OK;
     const span row = without_labels(taken->lines[first], layout);
     const span below = without_labels(taken->lines[first + 1], layout);
-    if (first == 0 && counts_from(row, separator, 0)) {
+    if (first == 0 && (counts_from(row, separator, 0) || lists_years(row, separator))) {
         const int64_t width = shape_of(row, separator).width;
+        const double start = first_cell(row, separator).value;
         if (has_fraction(below, separator) ||
-            (width >= LONG_RAMP && !counts_from(below, separator, width)))
-            notice_add(notice,
-                       "read the first row (0, 1, ...) as values; delete it if it is a header");
+            (width >= LONG_RAMP && !counts_from(below, separator, (int64_t)start + width)))
+            notice_add(
+                notice,
+                "read the first row (%.0f, %.0f, ...) as values; delete it if it is a header",
+                start, start + 1);
     }
     if (layout->labels > 0 || rows < 3)
         return BE_OK;

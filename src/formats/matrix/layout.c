@@ -37,13 +37,6 @@ static int find_first_row(const sample *taken, char separator) {
     return first;
 }
 
-static bool lists_years(span line, char separator) {
-    const cell first = first_cell(line, separator);
-    return first.kind == CELL_NUMBER && first.value >= 1800 && first.value <= 2100 &&
-           shape_of(line, separator).numbers > 1 &&
-           counts_from(line, separator, (int64_t)first.value);
-}
-
 static bool names_index(cell corner) {
     static const char *const names[] = {"#", "id", "index", "row", "Unnamed: 0", NULL};
     return corner.kind == CELL_EMPTY || span_index(corner.text, names) >= 0;

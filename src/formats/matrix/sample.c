@@ -157,6 +157,13 @@ bool counts_from(span line, char separator, int64_t first) {
     return expected > first;
 }
 
+bool lists_years(span line, char separator) {
+    const cell first = first_cell(line, separator);
+    return first.kind == CELL_NUMBER && first.value >= 1800 && first.value <= 2100 &&
+           counts_from(line, separator, (int64_t)first.value) &&
+           shape_of(line, separator).numbers > 1;
+}
+
 bool counts_down_from(const sample *taken, int top, char separator, int64_t first) {
     for (int i = top; i < taken->count; i++)
         if (!is_integer(first_cell(taken->lines[i], separator).text, first++))

@@ -35,6 +35,8 @@ bool resembles_number(span text);
 /* Whether the line is the whole numbers from `first` on. */
 bool counts_from(span line, char separator, int64_t first);
 
+bool lists_years(span line, char separator);
+
 /* Whether the lines from `top` on start with the whole numbers from `first` on. */
 bool counts_down_from(const sample *taken, int top, char separator, int64_t first);
 
