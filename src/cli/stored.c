@@ -43,13 +43,15 @@ be_status stored_load_file(const char *path, stored_run *run, be_error *error) {
         run->document = json_loadb(file.bytes.start, span_length(file.bytes), 0, &problem);
     source_close(&file);
     TRY(decoded);
+    if (!run->document && !problem.text[0]) /* Jansson has no words for this */
+        return BE_FAIL(error, BE_NO_MEMORY, "out of memory while reading %s", file.name);
     if (!run->document)
-        return BE_FAIL(error, BE_BAD_INPUT, "%s:%d: not an exported run: %s", path, problem.line,
-                       problem.text);
+        return BE_FAIL(error, BE_BAD_INPUT, "%s, line %d: not an exported run in JSON: %s",
+                       file.name, problem.line, problem.text);
     const be_status status = interpret(run, error);
     run->record.run.id = 0; /* it was one of another history */
     if (status != BE_OK)
-        error_prefix(error, "%s", path);
+        error_prefix(error, "%s", file.name);
     return status;
 }
 
