@@ -96,7 +96,7 @@ static void the_first_releases_files_open_whole(void **state) {
 
 static void bad_exports_are_refused(void **state) {
     const char *const cases[][2] = {
-        {"{\"format\": 1,\n\"run\": ", "bad.json:2"},
+        {"{\"format\": 1,\n\"run\": ", "bad.json, line 2"},
         {"[]", "not a breakeven run"},
         {"{\"format\": 2}", "newer"},
         {"{\"format\": 1, \"run\": {\"started\": \"x\"}, \"system\": {}, \"results\": "
