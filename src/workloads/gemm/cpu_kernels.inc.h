@@ -13,7 +13,7 @@ SHARED_FUNCTION void TYPED(touch_pages)(const real *first, int64_t stride, int r
 
 /* Goes along the rows of B, as memory likes to be read. */
 static void TYPED(pack_panels)(const gemm_call *block, void *scratch) {
-    enum { ROWS_AHEAD = 4 };
+    enum { ROWS_AHEAD = 8, TO_SECOND_LEVEL = 2 };
     real *panels = scratch;
     const int64_t k = block->k;
     const int64_t ldb = block->ldb;
@@ -26,7 +26,7 @@ static void TYPED(pack_panels)(const gemm_call *block, void *scratch) {
             real *panel_row = panels + j * k + p * TILE_COLUMNS;
             UNROLL_FULLY
             for (int v = 0; v < TILE_COLUMNS; v += LANES) {
-                __builtin_prefetch(row + ROWS_AHEAD * ldb + j + v);
+                __builtin_prefetch(row + ROWS_AHEAD * ldb + j + v, 0, TO_SECOND_LEVEL);
                 TYPED(vec_store)(panel_row + v, TYPED(vec_load)(row + j + v));
             }
         }
@@ -40,6 +40,7 @@ static void TYPED(pack_panels)(const gemm_call *block, void *scratch) {
  * rows, and each tile fetches a later row of A. */
 SHARED_FUNCTION void TYPED(multiply_tiles)(const gemm_call *block, int64_t n, const real *b,
                                            bool packed) {
+    enum { TOUCHED_TOGETHER = 4 * GEMM_TILE_ROWS };
     tile_call tile = {.k = block->k,
                       .lda = block->lda,
                       .ldc = block->ldc,
@@ -49,9 +50,10 @@ SHARED_FUNCTION void TYPED(multiply_tiles)(const gemm_call *block, int64_t n, co
         const int64_t rows = MIN(block->m - i, GEMM_TILE_ROWS);
         real *c = (real *)block->c + i * tile.ldc;
         tile.a = (const real *)block->a + i * tile.lda;
-        if (packed) {
-            TYPED(touch_pages)(tile.a + rows * tile.lda, tile.lda, GEMM_TILE_ROWS, tile.k);
-            TYPED(touch_pages)(c + rows * tile.ldc, tile.ldc, GEMM_TILE_ROWS, n);
+        if (packed && i % TOUCHED_TOGETHER == 0) {
+            const int coming = (int)MIN(block->m - i, TOUCHED_TOGETHER);
+            TYPED(touch_pages)(tile.a + rows * tile.lda, tile.lda, coming, tile.k);
+            TYPED(touch_pages)(c + rows * tile.ldc, tile.ldc, coming, n);
         }
         for (int64_t j = 0; j < n; j += TILE_COLUMNS) {
             const int columns = (int)MIN(n - j, TILE_COLUMNS);

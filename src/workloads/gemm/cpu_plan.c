@@ -12,16 +12,18 @@ enum {
      * each thread in it. */
     WORK_FOR_TEAM = 12 * KIB,
     WORK_FOR_THREAD = KIB,
-    /* Fetching an element of B costs as much as using it in this many rows of C, and fetching one
-     * of A as much as using it in this many vectors. */
+    /* Fetching an element of B costs as much as using it in this many rows of C, or in twice as
+     * many if B is larger than some blocks. Fetching one of A costs as much as using it in this
+     * many vectors. */
     B_COST_IN_ROWS = 16,
+    CACHED_BLOCKS = 4,
     A_COST_IN_VECTORS = 1,
     /* With so few rows, B is not used often enough to pay for a copy. */
     FEW_ROWS = 2 * GEMM_TILE_ROWS,
     /* Nor with this many, if B has no more rows and is small enough to be in some cache, as in a
      * panel of LU. */
     SHALLOW = 48,
-    SHALLOW_BLOCKS = 4,
+
     /* Rows of B that the hardware can prefetch side by side. */
     STREAMS = 16,
 };
@@ -30,8 +32,8 @@ gemm_cpu gemm_cpu_of(const device_info *info, be_precision precision) {
     const int64_t element = (int64_t)precision_bytes(precision);
     const int64_t l1 = info->l1_bytes > 0 ? info->l1_bytes : 32 * KIB;
     const int64_t l2 = info->l2_bytes > 0 ? info->l2_bytes : 512 * KIB;
-    /* Half is left to the rows of A and C that pass through. */
-    const int64_t block = MIN(MAX(l2 / 2, SMALLEST_BLOCK), LARGEST_BLOCK);
+    /* The rest is left to the rows of A and C that pass through. */
+    const int64_t block = MIN(MAX(l2 / 16 * 11, SMALLEST_BLOCK), LARGEST_BLOCK);
     return (gemm_cpu){
         .kernels =
             precision == BE_F32 ? ISA_SELECT(gemm_kernels_f32) : ISA_SELECT(gemm_kernels_f64),
@@ -52,23 +54,31 @@ static int64_t even_part(int64_t total, int64_t most, int64_t unit) {
     return units <= most_units ? units * unit : CEIL_DIV(units, CEIL_DIV(units, most_units)) * unit;
 }
 
+/* The last share is among the longest in units, but its last unit may be partial. */
+static int64_t widest_share(int64_t total, int64_t unit, int parts) {
+    const int64_t units = CEIL_DIV(total, unit);
+    const int64_t whole = CEIL_DIV(units, parts) * unit;
+    return parts == 1 || units % parts == 1 ? whole - (units * unit - total) : whole;
+}
+
 /* Takes the grid whose largest region costs least. */
-static void choose_grid(gemm_plan *plan, const gemm_kernels *kernels, const gemm_call *call,
-                        int threads) {
+static void choose_grid(gemm_plan *plan, const gemm_cpu *cpu, const gemm_call *call, int threads) {
+    const gemm_kernels *kernels = cpu->kernels;
     const int64_t tiles_down = CEIL_DIV(call->m, GEMM_TILE_ROWS);
     const int64_t tiles_across = CEIL_DIV(call->n, kernels->tile_columns);
     const int64_t vectors = CEIL_DIV(call->n, kernels->lanes);
     const double work = (double)(tiles_down * GEMM_TILE_ROWS) * (double)vectors * (double)call->k;
     if (work < WORK_FOR_TEAM + (double)threads * WORK_FOR_THREAD)
         return;
+    const bool cached = call->k <= CACHED_BLOCKS * cpu->block_elements / call->n;
+    const int64_t b_cost = cached ? B_COST_IN_ROWS : 2 * B_COST_IN_ROWS;
     double least = INFINITY;
     for (int across = 1; across <= MIN(threads, tiles_across); across++) {
         const int down = (int)MIN(threads / across, tiles_down);
         const int64_t rows = CEIL_DIV(tiles_down, down) * GEMM_TILE_ROWS;
-        const int64_t columns =
-            MIN(CEIL_DIV(tiles_across, across) * kernels->tile_columns, call->n);
-        const double cost = (double)(rows + B_COST_IN_ROWS) *
-                            (double)(columns + A_COST_IN_VECTORS * kernels->lanes);
+        const int64_t columns = widest_share(call->n, kernels->tile_columns, across);
+        const double cost =
+            (double)(rows + b_cost) * (double)(columns + A_COST_IN_VECTORS * kernels->lanes);
         if (cost < least) {
             least = cost;
             plan->regions_down = down;
@@ -92,7 +102,7 @@ static bool suits_dots(int64_t lanes, int64_t m, int64_t n, int64_t k, int64_t l
 
 static bool suits_direct(const gemm_cpu *cpu, int64_t m, int64_t n, int64_t k) {
     return k <= cpu->l1_elements / n || m <= FEW_ROWS ||
-           (MAX(m, k) <= SHALLOW && k <= SHALLOW_BLOCKS * cpu->block_elements / n);
+           (MAX(m, k) <= SHALLOW && k <= CACHED_BLOCKS * cpu->block_elements / n);
 }
 
 /* For a region of m x n. */
@@ -121,7 +131,7 @@ gemm_plan gemm_plan_of(const gemm_cpu *cpu, const gemm_call *call, int threads) 
     const int64_t tile_columns = cpu->kernels->tile_columns;
     gemm_plan plan = {.tile_columns = tile_columns, .regions_down = 1, .regions_across = 1};
     if (threads > 1)
-        choose_grid(&plan, cpu->kernels, call, threads);
+        choose_grid(&plan, cpu, call, threads);
     const int64_t columns = ROUND_UP(CEIL_DIV(call->n, plan.regions_across), tile_columns);
     choose_blocks(&plan, cpu, CEIL_DIV(call->m, plan.regions_down), MAX(MIN(columns, call->n), 1),
                   call->k, call->ldb);

@@ -10,7 +10,7 @@
 #include "workloads/gemm/cpu_tuned.h"
 
 enum {
-    TICKET_WORK = 1 << 20, /* multiply-adds: tens of microseconds */
+    TICKET_WORK = 1 << 21, /* multiply-adds: tens of microseconds */
     ROWS_WORTH_HELP = 64,  /* a helper must first pack the block for itself */
     APART = 128,           /* cores fetch cache lines in pairs */
 };
