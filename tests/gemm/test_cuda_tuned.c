@@ -115,7 +115,8 @@ static void try_kernel(const gemm_kernel *kernel, be_precision precision) {
         {132, 136, 132, -1, 1, 4}, {132, 136, 68, 2, 0, 3}, {131, 135, 67, -1, 1, 1},
         {128, 128, 32, 1, 0, 0},   {3, 4, 4, 0.5, -2, 0},   {5, 8, 0, 1, 3, 4},
         {3, 1100, 37, -1, 1, 1},   {9, 600, 3, 2, 0, 2},    {7, 1, 2300, -1, 1, 1},
-        {301, 1, 101, 2, 0, 1},    {700, 3, 7, 2, 1, 1},    {70, 136, 21, 1, 0, 4}};
+        {301, 1, 101, 2, 0, 1},    {700, 3, 7, 2, 1, 1},    {70, 136, 21, 1, 0, 4},
+        {1, 700, 43, -1, 1, 1},    {2, 7, 2301, -1, 1, 1}};
     int launches = 0;
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         product p = product_make(precision, trials[i]);
@@ -154,7 +155,8 @@ static void split_sums_are_exact(void **state) {
     const trial trials[] = {{40, 36, 9000, -1, 1, 4},  {1, 1, 50001, 1, 0, 0},
                             {67, 131, 3001, 2, 0, 1},  {1540, 1412, 640, -1, 1, 0},
                             {2, 2000, 3000, -1, 1, 1}, {0, 5, 5, 1, 0, 1},
-                            {5, 0, 5, 1, 0, 1}};
+                            {5, 0, 5, 1, 0, 1},        {1, 2001, 3003, 2, 1, 1},
+                            {3, 5, 90001, 1, 0, 1},    {1, 70, 30001, -1, 1, 2}};
     be_device *device = test_device(BE_CUDA);
     gemm_extras extras = {0};
     assert_ok(device_allocate(device, GEMM_SCRATCH_BYTES, trials, &extras.scratch, &error));

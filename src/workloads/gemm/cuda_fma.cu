@@ -43,9 +43,15 @@ const gemm_kernel gemm_fma_f64_kernels[] = {
 
 template <typename real>
 constexpr gemm_kernel thin_kernels[] = {
-    thin_kernel<strip_engine<real, false>>(), thin_kernel<strip_engine<real, true>>(),
-    thin_kernel<dot_engine<real, 4>>(),       thin_kernel<dot_engine<real, 32>>(),
-    thin_kernel<dot_engine<real, 256>>(),     {},
+    thin_kernel<strip_engine<real, false>>(),
+    thin_kernel<strip_engine<real, true>>(),
+    thin_kernel<dot_engine<real, 4>>(),
+    thin_kernel<dot_engine<real, 32>>(),
+    thin_kernel<dot_engine<real, 256>>(),
+    thin_kernel<row_engine<real, 1>>(),
+    thin_kernel<row_engine<real, 8>>(),
+    thin_kernel<row_engine<real, 128>>(),
+    {},
 };
 
 const gemm_kernel *const gemm_thin_kernels[] = {thin_kernels<float>, thin_kernels<double>};

@@ -10,7 +10,8 @@
  * row, where few rows are enough and k may be long. */
 template <typename number, bool TALL> struct strip_engine {
     using real = number;
-    static constexpr int THREADS = 128, SIDE = 4, SUM_ROWS = SIDE, SUM_COLUMNS = SIDE, RESIDENT = 8;
+    static constexpr int THREADS = 128, SIDE = 4, SUM_ROWS = SIDE, SUM_COLUMNS = SIDE;
+    static constexpr int RESIDENT = sizeof(real) == 4 ? 8 : 6;
     static constexpr int ROWS = TALL ? THREADS * SIDE : SIDE,
                          COLUMNS = TALL ? SIDE : THREADS * SIDE;
     static constexpr gemm_pace PACE = {sizeof(real) == 4 ? 60 : 50, 8, 2};
@@ -51,6 +52,82 @@ template <typename number, bool TALL> struct strip_engine {
                 for (int j = 0; j < SIDE; j++)
                     sums[i][j] = fma(of_a[i], of_b[j], sums[i][j]);
         }
+    }
+};
+
+/* For a few rows, one to a block. ACROSS threads lie along it, and such teams take the values of k
+ * in turn. With few sums, a thread has the registers to keep many loads on their way. */
+template <typename number, int ACROSS> struct row_engine {
+    using real = number;
+    static constexpr int THREADS = 128, SUM_ROWS = 1, SUM_COLUMNS = 4, RESIDENT = 8;
+    static constexpr int ROWS = 1, COLUMNS = ACROSS * SUM_COLUMNS, TEAMS = THREADS / ACROSS;
+    static constexpr gemm_pace PACE = {10, 4, 8 * TEAMS};
+    static_assert(ACROSS < 32 || ACROSS == THREADS);
+
+    real sums[1][SUM_COLUMNS] = {};
+    int row = threadIdx.x / ACROSS; /* so only the first team stores */
+    int column = threadIdx.x % ACROSS;
+
+    static bool accepts(const gemm_call *call) {
+        if (TEAMS == 1)
+            return call->m == 1;
+        return ACROSS == 1 ? call->m <= 8 && call->n <= 16 : call->m <= 2 && call->n <= 1024;
+    }
+
+    __device__ static constexpr int row_offset(int) {
+        return 0;
+    }
+
+    __device__ static constexpr int column_offset(int j) {
+        return j * ACROSS;
+    }
+
+    /* A column past the edge repeats the last one, and is not stored. */
+    template <int TOGETHER>
+    __device__ void add_rows(const real *a, const real *b, int64_t ldb, int columns) {
+        real of_a[TOGETHER], of_b[TOGETHER][SUM_COLUMNS];
+#pragma unroll
+        for (int e = 0; e < TOGETHER; e++) {
+            of_a[e] = a[e * TEAMS];
+#pragma unroll
+            for (int j = 0; j < SUM_COLUMNS; j++)
+                of_b[e][j] = b[e * TEAMS * ldb + min(column + column_offset(j), columns - 1)];
+        }
+#pragma unroll
+        for (int e = 0; e < TOGETHER; e++)
+#pragma unroll
+            for (int j = 0; j < SUM_COLUMNS; j++)
+                sums[0][j] = fma(of_a[e], of_b[e][j], sums[0][j]);
+    }
+
+    __device__ void add_teams() {
+        __shared__ real of_warps[THREADS / 32][COLUMNS];
+#pragma unroll
+        for (int j = 0; j < SUM_COLUMNS; j++) {
+            for (int distance = 16; distance >= ACROSS; distance /= 2)
+                sums[0][j] += __shfl_xor_sync(~0u, sums[0][j], distance);
+            if (threadIdx.x % 32 < ACROSS)
+                of_warps[threadIdx.x / 32][column + column_offset(j)] = sums[0][j];
+        }
+        __syncthreads();
+        for (int warp = 1; row == 0 && warp < THREADS / 32; warp++)
+#pragma unroll
+            for (int j = 0; j < SUM_COLUMNS; j++)
+                sums[0][j] += of_warps[warp][column + column_offset(j)];
+    }
+
+    __device__ void multiply(const real *a, int64_t, const real *b, int64_t ldb,
+                             const tile_share &share) {
+        constexpr int TOGETHER = 32 / sizeof(real);
+        int64_t p = row;
+#pragma unroll 1
+        for (; p + (TOGETHER - 1) * TEAMS < share.depth; p += TOGETHER * TEAMS)
+            add_rows<TOGETHER>(a + p, b + p * ldb, ldb, share.columns);
+#pragma unroll 1
+        for (; p < share.depth; p += TEAMS)
+            add_rows<1>(a + p, b + p * ldb, ldb, share.columns);
+        if constexpr (TEAMS > 1)
+            add_teams();
     }
 };
 
@@ -119,7 +196,8 @@ template <typename number, int LANES> struct dot_engine {
 };
 
 template <typename engine>
-__global__ void __launch_bounds__(engine::THREADS) gemm_thin(const gemm_tiling tiling) {
+__global__ void __launch_bounds__(engine::THREADS, engine::RESIDENT)
+    gemm_thin(const gemm_tiling tiling) {
     using real = typename engine::real;
     if (is_called_off(tiling))
         return;
