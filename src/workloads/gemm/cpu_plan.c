@@ -54,11 +54,11 @@ static int64_t even_part(int64_t total, int64_t most, int64_t unit) {
     return units <= most_units ? units * unit : CEIL_DIV(units, CEIL_DIV(units, most_units)) * unit;
 }
 
-/* The last share is among the longest in units, but its last unit may be partial. */
+/* Helpers even out regions that are many tiles wide. */
 static int64_t widest_share(int64_t total, int64_t unit, int parts) {
-    const int64_t units = CEIL_DIV(total, unit);
-    const int64_t whole = CEIL_DIV(units, parts) * unit;
-    return parts == 1 || units % parts == 1 ? whole - (units * unit - total) : whole;
+    enum { MANY = 8 };
+    const int64_t units = CEIL_DIV(CEIL_DIV(total, unit), parts);
+    return units >= MANY ? total / parts : MIN(units * unit, total);
 }
 
 /* Takes the grid whose largest region costs least. */
