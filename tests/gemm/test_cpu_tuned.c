@@ -10,7 +10,7 @@
 #include "workloads/gemm/variants.h"
 
 /* Caches so small that matrices of a few hundred rows need several blocks each way. */
-static const device_info small_caches = {.l1_bytes = 4 << 10, .l2_bytes = 128 << 10};
+static const device_info small_caches = {.l1_bytes = 4 << 10, .l2_bytes = 64 << 10};
 
 typedef struct product {
     int64_t m, n, k;
