@@ -13,8 +13,3 @@ double curve_at(const curve_point *points, size_t count, double x, double expone
         exponent = log(from[1].y / from->y) / log(from[1].x / from->x);
     return from->y * pow(x / from->x, exponent);
 }
-
-double curve_last_exponent(const curve_point *points, size_t count) {
-    const curve_point *last = &points[count - 1];
-    return count < 2 ? 1 : log(last->y / last[-1].y) / log(last->x / last[-1].x);
-}

@@ -12,7 +12,4 @@ typedef struct curve_point {
  * Below the first it stays level, as fixed costs do; above the last it grows as x^exponent. */
 double curve_at(const curve_point *points, size_t count, double x, double exponent);
 
-/* The slope of the last stretch on log axes; 1 if there is none. */
-double curve_last_exponent(const curve_point *points, size_t count);
-
 #endif

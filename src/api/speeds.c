@@ -1,7 +1,7 @@
 /* A profile's line holds whole numbers, which read alike in every locale:
  *   times | CPU x CORES | WORKLOAD PRECISION | BACKEND/VARIANT INDEX GPU
  *     = CONTEXT FIRST_USE POINT...
- * where a POINT is WORK TOTAL RESIDENT SETUP, and times are nanoseconds. */
+ * where a POINT is WORK BYTES TOTAL RESIDENT SETUP, and times are nanoseconds. */
 #include "api/speeds.h"
 
 #include <math.h>
@@ -60,6 +60,7 @@ static void read_points(const char *text, speed_curve *c) {
     c->first_use = next_number(&text, 1e-9);
     for (;;) {
         speed_point point = {.work = next_number(&text, 1)};
+        point.bytes = next_number(&text, 1);
         point.total = next_number(&text, 1e-9);
         point.resident = next_number(&text, 1e-9);
         point.setup = next_number(&text, 1e-9);
@@ -80,43 +81,36 @@ be_status speeds_store(profile *p, const be_workload *workload, be_precision pre
         read_points(known, &merged);
     for (int i = 0; i < measured->count; i++)
         insert_point(&merged, measured->points[i]);
-    char value[96 * MOST_SPEED_POINTS];
+    char value[128 * MOST_SPEED_POINTS];
     TEXT_SET(value, "%.0f %.0f", 1e9 * measured->context, 1e9 * measured->first_use);
     for (const speed_point *at = merged.points; at < merged.points + merged.count; at++)
-        TEXT_APPEND(value, "  %.0f %.0f %.0f %.0f", at->work, 1e9 * at->total, 1e9 * at->resident,
-                    1e9 * at->setup);
+        TEXT_APPEND(value, "  %.0f %.0f %.0f %.0f %.0f", at->work, at->bytes, 1e9 * at->total,
+                    1e9 * at->resident, 1e9 * at->setup);
     return profile_set(p, key, value, error);
 }
 
-/* Past the last point, copies grow as they did up to it: more slowly than a product's work. Before
- * the first, times shrink with the work, on a GPU only down to what any call costs. */
-static candidate follow_curve(const speed_curve *c, double work) {
-    enum { RESIDENT, COPIES, SETUP, CURVES };
-    curve_point points[CURVES][MOST_SPEED_POINTS];
+/* Outside the points a time goes with x, on a GPU only down to what any call costs. */
+static double time_at(const speed_curve *c, const curve_point *points, double x) {
+    const double seconds = curve_at(points, (size_t)c->count, x, 1);
+    const double least = backend_on_host(c->backend) ? 0 : fmin(seconds, CALL_SECONDS);
+    return x < points[0].x ? fmax(least, seconds * x / points[0].x) : seconds;
+}
+
+/* Computing goes by the work, and the rest by the bytes: a skinny product has far more of them than
+ * a square one of the same work. */
+static speed_point follow_curve(const speed_curve *c, double work, double bytes) {
+    curve_point computing[MOST_SPEED_POINTS];
+    curve_point copies[MOST_SPEED_POINTS];
+    curve_point setup[MOST_SPEED_POINTS];
     for (int i = 0; i < c->count; i++) {
         const speed_point *at = &c->points[i];
-        points[RESIDENT][i] = (curve_point){at->work, at->resident};
-        points[COPIES][i] = (curve_point){at->work, fmax(at->total - at->resident, 1e-9)};
-        points[SETUP][i] = (curve_point){at->work, at->setup};
+        computing[i] = (curve_point){at->work, at->resident};
+        copies[i] = (curve_point){at->bytes, fmax(at->total - at->resident, 1e-9)};
+        setup[i] = (curve_point){at->bytes, at->setup};
     }
-    double seconds[CURVES];
-    for (int i = 0; i < CURVES; i++) {
-        const double exponent =
-            i == RESIDENT ? 1 : curve_last_exponent(points[i], (size_t)c->count);
-        seconds[i] = curve_at(points[i], (size_t)c->count, work, fmin(fmax(exponent, 2.0 / 3), 1));
-        const double least = backend_on_host(c->backend) ? 0 : fmin(seconds[i], CALL_SECONDS);
-        if (work < c->points[0].work)
-            seconds[i] = fmax(
-                least, seconds[i] * pow(work / c->points[0].work, i == RESIDENT ? 1 : 2.0 / 3));
-    }
-    return (candidate){
-        c->backend,
-        c->index,
-        c->variant,
-        c->gpu,
-        c->context,
-        c->first_use,
-        {work, seconds[RESIDENT] + seconds[COPIES], seconds[RESIDENT], seconds[SETUP]}};
+    const double resident = time_at(c, computing, work);
+    const double copying = backend_on_host(c->backend) ? 0 : time_at(c, copies, bytes);
+    return (speed_point){work, bytes, resident + copying, resident, time_at(c, setup, bytes)};
 }
 
 double problem_device_bytes(const be_problem *problem) {
@@ -143,15 +137,21 @@ static speed_point modelled(const be_problem *problem, bool on_cpu) {
                                  : CALL_SECONDS + problem->flops / CARD_FLOPS[problem->precision];
     const double copies =
         on_cpu ? 0 : (problem_device_bytes(problem) + working_bytes(problem)) / LINK_BYTES;
-    return (speed_point){problem->work, kernel + copies, kernel, 0};
+    return (speed_point){problem->work, problem_device_bytes(problem), kernel + copies, kernel, 0};
 }
 
 /* Far beyond a curve of small sizes, scaling its fixed costs says less than the model does. */
 static candidate foresee(const speed_curve *c, const be_problem *problem) {
-    candidate foreseen = follow_curve(c, fmax(problem->work, 1));
-    if (!backend_on_host(c->backend) && working_bytes(problem) > 0)
-        foreseen.at.total += (foreseen.at.total - foreseen.at.resident) * working_bytes(problem) /
-                             problem_device_bytes(problem);
+    const double bytes = fmax(problem_device_bytes(problem), 1);
+    candidate foreseen = {c->backend,
+                          c->index,
+                          c->variant,
+                          c->gpu,
+                          c->context,
+                          c->first_use,
+                          follow_curve(c, fmax(problem->work, 1), bytes)};
+    foreseen.at.total +=
+        (foreseen.at.total - foreseen.at.resident) * working_bytes(problem) / bytes;
     const speed_point model = modelled(problem, backend_on_host(c->backend));
     if (problem->flops > 0 && problem->work > FAR * c->points[c->count - 1].work &&
         model.total < foreseen.at.total)

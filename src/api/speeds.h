@@ -5,7 +5,7 @@
 #include "api/profile.h"
 
 typedef struct speed_point {
-    double work; /* as the workload's `describe` gives it */
+    double work, bytes; /* as the workload's `describe` gives them */
     double total, resident, setup;
 } speed_point;
 

@@ -19,7 +19,7 @@ static bool is_usable(const record *r, const result *x) {
 }
 
 /* A caller knows only the estimate of the work that comes before computing. */
-static double estimated_work(const be_workload *workload, const result *x) {
+static speed_point point_of(const be_workload *workload, const result *x) {
     const be_request request = workload_request(workload, x->precision, x->size);
     be_problem problem = {
         .precision = x->precision, .size = x->size, .shape = calloc(1, workload->shape_bytes + 1)};
@@ -27,7 +27,9 @@ static double estimated_work(const be_workload *workload, const result *x) {
     const bool described =
         problem.shape && workload->describe(&request, &problem, &ignored) == BE_OK;
     free(problem.shape);
-    return described ? problem.work : x->work;
+    return (speed_point){described ? problem.work : x->work,
+                         described ? problem_device_bytes(&problem) : x->traffic, x->total.median,
+                         x->resident.median, fmax(x->startup.setup, 0)};
 }
 
 /* What a variant's first use cost, and a context, is the same in all of its results. */
@@ -43,8 +45,7 @@ static be_status learn_result(profile *p, const record *r, const result *x, be_e
         .context = fmax(x->startup.context, 0),
         .first_use = fmax(x->startup.first_use, 0),
         .count = x->status == RESULT_OK,
-        .points = {{estimated_work(workload, x), x->total.median, x->resident.median,
-                    fmax(x->startup.setup, 0)}},
+        .points = {point_of(workload, x)},
     };
     return speeds_store(p, workload, x->precision, &one, error);
 }

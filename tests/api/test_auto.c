@@ -55,6 +55,23 @@ static void the_profile_gives_times_between_and_beyond_its_sizes(void **state) {
     profile_free(&p);
 }
 
+static void a_skinny_product_pays_for_its_bytes(void **state) {
+    learn_machine("opencl:7", "A card", 250);
+    profile p;
+    profile_load(&p);
+    speed_table *table = speeds_load(&p, &gemm_workload, BE_F32);
+    REQUIRE(table, "out of memory");
+    be_problem problem = {.precision = BE_F32};
+    gemm_shape shape = {.m = 25000, .n = 1, .k = 40000};
+    gemm_define(&problem, &shape);
+    const candidates all = speeds_foresee(table, &problem, 0);
+    /* The work of n = 1000, and 83 times the bytes of n = 2000. */
+    assert_near(all.items[0].at.total, 0.1, 1e-5);
+    assert_near(all.items[1].at.total, 0.83, 0.01);
+    free(table);
+    profile_free(&p);
+}
+
 /* The number of the first of such calls that tries the GPU, or 0. */
 static int first_call_on_gpu(int64_t n, usage how, bool use_profile) {
     be_context context;
@@ -142,6 +159,7 @@ int main(void) {
         program_test(start_up_counts_until_savings_would_have_paid_it),
         program_test(a_profile_of_large_sizes_sends_no_small_one_to_the_gpu),
         program_test(the_times_of_another_gpu_are_not_used),
+        program_test(a_skinny_product_pays_for_its_bytes),
         program_test(a_gpu_without_room_gives_way_to_the_cpu),
         program_test(a_damaged_profile_is_passed_over),
     };
