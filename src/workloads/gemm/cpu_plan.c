@@ -56,7 +56,7 @@ static int64_t even_part(int64_t total, int64_t most, int64_t unit) {
 
 /* Helpers even out regions that are many tiles wide. */
 static int64_t widest_share(int64_t total, int64_t unit, int parts) {
-    enum { MANY = 8 };
+    enum { MANY = 16 };
     const int64_t units = CEIL_DIV(CEIL_DIV(total, unit), parts);
     return units >= MANY ? total / parts : MIN(units * unit, total);
 }
