@@ -16,7 +16,7 @@ size_t memory_bytes(int64_t rows, int64_t columns, size_t element) {
     return bytes;
 }
 
-size_t memory_available(void) {
+static size_t memory_available(void) {
     char kibibytes[64];
     size_t available = PTRDIFF_MAX;
     if (text_read_field("/proc/meminfo", "MemAvailable", kibibytes, sizeof kibibytes))

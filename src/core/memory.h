@@ -9,10 +9,8 @@ C_BEGIN
 /* rows * columns * element, or SIZE_MAX, which no allocation grants, if that does not fit. */
 size_t memory_bytes(int64_t rows, int64_t columns, size_t element);
 
-/* What this process can still take without swapping or passing its cgroup's limit. */
-size_t memory_available(void);
-
-/* BE_NO_MEMORY and a message about `what` unless that much is available. */
+/* BE_NO_MEMORY and a message about `what` unless this process can still take that much without
+ * swapping or passing its cgroup's limit. */
 be_status memory_require(size_t bytes, const char *what, be_error *error);
 
 /* Uninitialised, aligned to a cache line, on huge pages where it is large; for free(). NULL

@@ -93,7 +93,6 @@ be_status device_select(be_device *device, be_error *error);
  * `owner` is any address, by which device_release_owned gives back a set of buffers. */
 be_status device_allocate(be_device *device, size_t bytes, const void *owner, void **memory,
                           be_error *error);
-void device_release(be_device *device, const void *memory);
 void device_release_owned(be_device *device, const void *owner);
 /* Returns the pool's idle buffers to the system. */
 void device_trim(be_device *device);

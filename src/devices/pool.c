@@ -59,12 +59,6 @@ be_status device_allocate(be_device *device, size_t bytes, const void *owner, vo
     return status;
 }
 
-void device_release(be_device *device, const void *memory) {
-    for (size_t i = 0; i < device->buffer_count; i++)
-        if (device->buffers[i].memory == memory)
-            device->buffers[i].owner = NULL;
-}
-
 void device_release_owned(be_device *device, const void *owner) {
     for (size_t i = 0; i < device->buffer_count; i++)
         if (device->buffers[i].owner == owner)

@@ -197,14 +197,6 @@ be_status output_close(output *file, be_status status, be_error *error) {
     return status;
 }
 
-be_status output_write_file(const char *path, const void *data, size_t bytes, be_error *error) {
-    output file;
-    TRY(output_open(path, &file, error));
-    if (bytes > 0)
-        fwrite(data, 1, bytes, file.stream);
-    return output_commit(&file, error);
-}
-
 be_status output_check_path(const char *path, const char *const *inputs, int input_count,
                             be_error *error) {
     struct stat written;

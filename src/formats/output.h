@@ -31,9 +31,6 @@ void output_discard(output *file);
 /* Commits if `status` is BE_OK; otherwise discards, and returns `status`. */
 be_status output_close(output *file, be_status status, be_error *error);
 
-/* Opens, writes and commits. */
-be_status output_write_file(const char *path, const void *data, size_t bytes, be_error *error);
-
 /* For use before the work starts: BE_BAD_INPUT if `path` is a folder, lies in a folder that is
  * missing or not writable, or is one of the inputs under any name. */
 be_status output_check_path(const char *path, const char *const *inputs, int input_count,

@@ -30,7 +30,6 @@ typedef struct terrain {
     double transform[6];
     double cell_width, cell_height; /* positive, in the units of the coordinates */
     terrain_coordinates coordinates;
-    bool coordinates_guessed; /* the file has a position but names no coordinate system */
     double metres_per_unit;   /* of projected coordinates; otherwise 1 */
     double degrees_per_unit;  /* of geographic coordinates; otherwise 1 */
     double metres_per_height; /* 1 unless the file names another unit; heights are not converted */

@@ -148,7 +148,7 @@ static void buffers_must_fit_together(void **state) {
     assert_ok(device_allocate(device, 2 << 20, device, &first, &error));
     assert_fails(device_allocate(device, 2 << 20, device, &second, &error), BE_NO_MEMORY,
                  "it has 3 MiB");
-    device_release(device, first);
+    device_release_owned(device, device);
     assert_ok(device_allocate(device, 3 << 20, device, &second, &error));
 }
 

@@ -130,7 +130,7 @@ static void require_round_trips(be_device *device) {
         assert_ok(staging_copy(ring, &down, &error));
         require_arrived(sizes[i], i);
     }
-    device_release(device, memory);
+    device_release_owned(device, sizes);
 }
 
 /* Twice, since long uploads try one kind of store and then the other. */

@@ -48,6 +48,13 @@ static void the_old_file_stays_until_the_commit(void **state) {
     assert_int_equal(facts.st_mode & 0777, 0640);
 }
 
+static be_status write_whole(const char *path, const void *data, size_t bytes, be_error *error) {
+    output file;
+    TRY(output_open(path, &file, error));
+    fwrite(data, 1, bytes, file.stream);
+    return output_commit(&file, error);
+}
+
 static void a_failed_write_is_an_error_and_leaves_nothing(void **state) {
     (void)state;
     static const char bytes[100000];
@@ -58,7 +65,7 @@ static void a_failed_write_is_an_error_and_leaves_nothing(void **state) {
     signal(SIGXFSZ, SIG_IGN);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max}), 0);
     be_error error;
-    const be_status status = output_write_file("b", bytes, sizeof bytes, &error);
+    const be_status status = write_whole("b", bytes, sizeof bytes, &error);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
     assert_int_equal(status, BE_FAILED);
     assert_string_equal(error.message, "cannot write b: File too large");
@@ -81,13 +88,13 @@ static void links_and_pipes_stay_what_they_are(void **state) {
     (void)state;
     assert_int_equal(mkdir("inner", 0700), 0);
     assert_int_equal(symlink("target", "inner/link"), 0);
-    assert_ok(output_write_file("inner/link", "first", 5, &error));
-    assert_ok(output_write_file("inner/link", "second", 6, &error));
+    assert_ok(write_whole("inner/link", "first", 5, &error));
+    assert_ok(write_whole("inner/link", "second", 6, &error));
     assert_holds("inner/target", "second");
 
     assert_int_equal(mkfifo("pipe", 0600), 0);
     const int reader = open("pipe", O_RDONLY | O_NONBLOCK);
-    assert_ok(output_write_file("pipe", "abc", 3, &error));
+    assert_ok(write_whole("pipe", "abc", 3, &error));
     char got[8];
     assert_int_equal(read(reader, got, sizeof got), 3);
     close(reader);

@@ -86,12 +86,14 @@ static void units_come_from_a_prj_file_or_a_guess(void **state) {
     (void)state;
     save("b.asc", "ncols 1\nnrows 1\nxllcorner -105\nyllcorner 40\ncellsize 0.001\n7\n");
     terrain ground = read_terrain("b.asc");
-    assert_true(ground.coordinates == TERRAIN_GEOGRAPHIC && ground.coordinates_guessed);
+    assert_true(ground.coordinates == TERRAIN_GEOGRAPHIC &&
+                strstr(ground.notice, "coordinate system"));
     terrain_free(&ground);
     save("b.prj", "PROJCS[\"p\",GEOGCS[\"g\",UNIT[\"Degree\",0.0174]],UNIT[\"Foot\",0.3048]],"
                   "VERTCS[\"v\",UNIT[\"Centimetre\",0.01]]");
     ground = read_terrain("b.asc");
-    assert_true(ground.coordinates == TERRAIN_PROJECTED && !ground.coordinates_guessed);
+    assert_true(ground.coordinates == TERRAIN_PROJECTED &&
+                !strstr(ground.notice, "coordinate system"));
     assert_true(ground.metres_per_unit == 0.3048 && ground.metres_per_height == 0.01);
     terrain_free(&ground);
 }

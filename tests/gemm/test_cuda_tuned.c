@@ -105,7 +105,7 @@ static void require_right(product *p) {
 static void product_free(product *p) {
     const framed *matrices[] = {&p->a, &p->b, &p->c};
     for (size_t i = 0; i < COUNT_OF(matrices); i++) {
-        device_release(p->device, matrices[i]->device);
+        device_release_owned(p->device, matrices[i]->host);
         free(matrices[i]->host);
     }
 }

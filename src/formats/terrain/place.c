@@ -106,7 +106,9 @@ be_status place_finish(const source *file, terrain *ground, be_error *error) {
     if (placed && ground->coordinates == TERRAIN_UNPLACED) {
         const bool degrees = looks_geographic(ground);
         ground->coordinates = degrees ? TERRAIN_GEOGRAPHIC : TERRAIN_PROJECTED;
-        ground->coordinates_guessed = true;
+        if (degrees)
+            notice_add(ground->notice,
+                       "took the position as degrees, for want of a coordinate system");
     }
     if (ground->coordinates != TERRAIN_PROJECTED || !is_unit(ground->metres_per_unit))
         ground->metres_per_unit = 1;
