@@ -149,18 +149,21 @@ static void skip_padding(span *line, char separator) {
         line->start++;
 }
 
+/* As MATLAB ends a row. */
+static bool is_last_semicolon(span rest) {
+    return *rest.start == ';' && line_is_over((span){rest.start + 1, rest.end});
+}
+
 /* Takes what may follow a cell: padding, then a separator, a comment or the end of the line. */
 static bool take_cell_end(span *line, const char *after, char separator) {
     span rest = {after, line->end};
     skip_padding(&rest, separator);
     const bool padded = rest.start > after;
-    if (rest.start == rest.end || (padded && starts_hash_comment(rest)))
+    if (rest.start == rest.end || (padded && starts_hash_comment(rest)) ||
+        (separator == ' ' && is_last_semicolon(rest)))
         line->start = line->end;
     else if (*rest.start == separator)
         line->start = rest.start + 1;
-    else if (separator == ' ' && *rest.start == ';' &&
-             line_is_over((span){rest.start + 1, rest.end}))
-        line->start = line->end; /* as MATLAB ends a row */
     else if (padded && separator == ' ')
         line->start = rest.start;
     else

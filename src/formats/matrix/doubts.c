@@ -1,6 +1,10 @@
 #include "formats/matrix/doubts.h"
 
-enum { ENOUGH_COLUMNS = 1000, LONG_RAMP = 6 };
+#include <inttypes.h>
+
+#include "formats/common/pieces.h"
+
+enum { ENOUGH_COLUMNS = 1000, ENOUGH_BYTES = 1 << 20, LONG_RAMP = 6 };
 
 static bool has_leading_zero(span number) {
     number.start += *number.start == '-';
@@ -97,6 +101,24 @@ be_status doubt_numbering(const source *file, const sample *taken, int first,
                            "the first column is ambiguous: if it numbers the rows, start this "
                            "header with the name id; if it holds values, start the line with #");
     return BE_OK;
+}
+
+void doubt_labels(const source *file, const table_layout *layout, char *notice) {
+    span text = layout->body;
+    text.end = text.start + MIN(span_length(text), ENOUGH_BYTES);
+    const line_shape usual =
+        shape_of((span){text.start, MIN(text.end, layout->first_row.end)}, layout->separator);
+    for (span line; next_raw_line(&text, &line);) {
+        if (count_lines(line) > 0)
+            continue;
+        const line_shape shape = shape_of(line, layout->separator);
+        if (shape.width == usual.width && shape.numbers == usual.numbers) {
+            notice_add(notice,
+                       "skipped line %" PRId64 " as a comment; quote its label if it is a row",
+                       source_line_number(file, line.start));
+            return;
+        }
+    }
 }
 
 /* Without its banner, a list of entries would pass for a matrix of three columns. */

@@ -13,6 +13,9 @@ be_status doubt_commas(const source *file, const sample *taken, int first, int64
 be_status doubt_numbering(const source *file, const sample *taken, int first,
                           const table_layout *layout, char *notice, be_error *error);
 
+/* Tells of a row whose label, such as "% fat", has made it a comment. */
+void doubt_labels(const source *file, const table_layout *layout, char *notice);
+
 /* Refuses a file whose comments say that it is no single dense matrix of that many rows. */
 be_status doubt_comments(const source *file, const table_layout *layout, int64_t rows,
                          be_error *error);

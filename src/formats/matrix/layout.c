@@ -173,6 +173,8 @@ be_status layout_find(const source *file, table_layout *layout, char *notice, be
                    (first > 0 && header_shows_index(&taken, first, separator))};
     layout->labels = count_labels(layout);
     report_skipped(file, &taken, first, layout, notice);
+    if (layout->labels > 0)
+        doubt_labels(file, layout, notice);
     if (separator == ',' && !declared)
         TRY(doubt_commas(file, &taken, first, layout->labels, error));
     return doubt_numbering(file, &taken, first, layout, notice, error);

@@ -95,7 +95,6 @@ enum { CANDIDATES = sizeof candidates - 1 };
 
 typedef struct score {
     int64_t numbers, texts;
-    bool occurs;
 } score;
 
 /* A separator that explains a whole line leaves nothing to those after it, which would find more
@@ -119,18 +118,25 @@ static void score_line(span line, score scores[CANDIDATES]) {
             most = own;
         scores[i].numbers += own.numbers;
         scores[i].texts += own.texts;
-        scores[i].occurs |= separator == ' ' || memchr(line.start, separator, span_length(line));
     }
 }
 
-/* The separator that gives the most numbers, and then the fewest other cells beside them. */
+static bool occurs(const sample *taken, char separator) {
+    for (int i = 0; i < taken->count; i++)
+        if (memchr(taken->lines[i].start, separator, span_length(taken->lines[i])))
+            return true;
+    return false;
+}
+
+/* The separator that gives the most numbers, and then the fewest other cells beside them. Only the
+ * lower half of the sample counts, since the numbers in titles would mislead. */
 char choose_separator(const sample *taken) {
     score scores[CANDIDATES] = {0};
-    for (int i = 0; i < taken->count; i++)
+    for (int i = taken->count > 2 ? taken->count / 2 : 0; i < taken->count; i++)
         score_line(taken->lines[i], scores);
     int best = CANDIDATES - 1;
     for (int i = best - 1; i >= 0; i--)
-        if (scores[i].occurs &&
+        if (occurs(taken, candidates[i]) &&
             (scores[i].numbers > scores[best].numbers ||
              (scores[i].numbers == scores[best].numbers && scores[i].texts <= scores[best].texts)))
             best = i;
