@@ -7,9 +7,8 @@
 #include "bench/catalogue.h"
 #include "bench/entrants.h"
 #include "bench/inputs.h"
-#include "bench/mpi_variants.h"
+#include "bench/plan_check.h"
 #include "core/text.h"
-#include "report/style.h"
 
 static const double DESCRIBE_TIMEOUT = 30;
 static const int64_t LARGEST_SIZE = INT64_C(1) << 40;
@@ -23,7 +22,6 @@ typedef struct planner {
     profile tuned;
     LIST(shared_file) files;
     be_file_kind file_kind;
-    const be_workload *lacks_precision; /* one that has none of the precisions asked for */
 } planner;
 
 void run_options_free(run_options *options) {
@@ -54,7 +52,7 @@ void plan_free(plan *p) {
     free(p->series.items);
 }
 
-static int option_index(const be_workload *workload, const char *name) {
+int workload_option_index(const be_workload *workload, const char *name) {
     for (int i = 0; workload->options && workload->options[i].name; i++)
         if (strcmp(workload->options[i].name, name) == 0)
             return i;
@@ -145,7 +143,7 @@ static void add_half(plan *p, const series *whole, bool late) {
 
 static be_status add_series(planner *p, const preset_part *part, series *s, be_error *error) {
     LIST_EACH (const named_value, option, p->options->workload_options) {
-        const int index = option_index(s->workload, option->name);
+        const int index = workload_option_index(s->workload, option->name);
         if (strlen(option->value) >= OPTION_BYTES)
             return BE_FAIL(error, BE_BAD_INPUT, "the value of --%s is too long", option->name);
         if (index >= 0)
@@ -190,7 +188,7 @@ static const char *usual_precisions(const planner *p, const be_workload *w,
     return once && !part->precisions ? "f64" : part->precisions;
 }
 
-static const char *only_precision(const be_workload *w) {
+const char *workload_only_precision(const be_workload *w) {
     return precision_names[w->flags & BE_ONLY_F32 ? BE_F32 : BE_F64];
 }
 
@@ -199,8 +197,8 @@ static be_status add_part(planner *p, const catalogue_entry *entry, const preset
     const be_workload *workload = entry->workload;
     TRY(read_inputs(p, workload, error));
     if (workload->flags & (BE_ONLY_F32 | BE_ONLY_F64) &&
-        !words_allow(p->options->precisions, only_precision(workload)))
-        p->lacks_precision = workload;
+        !words_allow(p->options->precisions, workload_only_precision(workload)))
+        p->plan->lacks_precision = workload;
     const size_t problems = workload->max_files == 1 ? MAX(p->files.count, 1) : 1;
     for (size_t i = 0; i < problems; i++)
         for (be_precision precision = BE_F32; precision <= BE_F64; precision++) {
@@ -238,65 +236,6 @@ static be_status add_workload(planner *p, const catalogue_entry *entry, be_error
     return BE_OK;
 }
 
-static be_status check_options_are_used(const planner *p, be_error *error) {
-    LIST_EACH (const named_value, option, p->options->workload_options) {
-        bool used = false;
-        LIST_EACH (const series, s, p->plan->series)
-            used = used || option_index(s->workload, option->name) >= 0;
-        if (!used)
-            return BE_FAIL(error, BE_BAD_INPUT, "no workload of this run has the option --%s",
-                           option->name);
-    }
-    bool shaped = p->options->blocks.count == 0;
-    bool ranked = !p->options->ranks;
-    LIST_EACH (const series, s, p->plan->series)
-        LIST_EACH (const entrant, e, s->entrants) {
-            shaped = shaped || e->identity.block.width > 0;
-            ranked = ranked || e->identity.ranks > 0;
-        }
-    if (!ranked)
-        return BE_FAIL(error, BE_BAD_INPUT, "--ranks: no case of this run is on the back end mpi");
-    return shaped
-               ? BE_OK
-               : BE_FAIL(error, BE_BAD_INPUT, "no variant of this run has a launch shape to set");
-}
-
-/* Whether a list of variants has the name, on either side of a slash. */
-static bool variants_name(const char *list, const char *name) {
-    for (word w; words_next(&list, &w);) {
-        char *slash = strchr(w.text, '/');
-        if (slash)
-            *slash = ',';
-        if (words_contain(w.text, name))
-            return true;
-    }
-    return false;
-}
-
-/* What the user asked for and the machine lacks is an error if nothing else is left. */
-static be_status check_something_runs(const planner *p, be_error *error) {
-    const run_options *o = p->options;
-    const bool empty = p->plan->series.count == 0;
-    LIST_EACH (const missing_part, part, p->record->system.missing) {
-        if (!words_contain(o->backends, part->name) && !variants_name(o->variants, part->name) &&
-            !mpi_wants(o, part->name))
-            continue;
-        if (empty)
-            return BE_FAIL(error, BE_BAD_INPUT, "%s cannot run here: %s", part->name, part->reason);
-        print_warning("%s cannot run here: %s", part->name, part->reason);
-    }
-    if (empty && p->lacks_precision && (o->workloads || o->plugins.count > 0))
-        return BE_FAIL(error, BE_BAD_INPUT, "no case matches all the filters; %s runs only in %s",
-                       p->lacks_precision->name, only_precision(p->lacks_precision));
-    if (empty && o->blocks.count > 1)
-        return BE_FAIL(error, BE_BAD_INPUT,
-                       "nothing to tune: no CUDA or OpenCL variant with a launch shape runs here "
-                       "and matches all the filters");
-    return empty ? BE_FAIL(error, BE_BAD_INPUT,
-                           "no case matches all the filters; `breakeven list` shows the variants")
-                 : BE_OK;
-}
-
 static be_status make(planner *p, be_error *error) {
     const run_options *o = p->options;
     if (o->inputs.count > 0 && o->sizes)
@@ -310,8 +249,7 @@ static be_status make(planner *p, be_error *error) {
     TRY(catalogue_check_names(&p->catalogue, &p->record->system, o, error));
     LIST_EACH (const catalogue_entry, entry, p->catalogue)
         TRY(add_workload(p, entry, error));
-    TRY(check_something_runs(p, error));
-    return check_options_are_used(p, error);
+    return plan_check(o, &p->record->system, p->plan, error);
 }
 
 be_status plan_make(const run_options *options, crew *c, record *r, plan *made, be_error *error) {

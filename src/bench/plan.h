@@ -61,12 +61,18 @@ typedef struct series {
 
 typedef struct plan {
     LIST(series) series;
+    const be_workload *lacks_precision; /* one that has none of the precisions asked for */
 } plan;
 
 /* Checks every name, file and option, so that BE_BAD_INPUT comes before any measuring. Adds the
  * user's libraries and the contenders that were left out to the record, which has its system. */
 be_status plan_make(const run_options *options, crew *c, record *r, plan *made, be_error *error);
 void plan_free(plan *p);
+
+/* The place of the option of that name, or -1. */
+int workload_option_index(const be_workload *workload, const char *name);
+/* "f32" or "f64", for a workload that has only one. */
+const char *workload_only_precision(const be_workload *w);
 
 /* A series of a workload with its options at their defaults, and no sizes or entrants yet. */
 series series_of(const be_workload *workload, be_precision precision);
