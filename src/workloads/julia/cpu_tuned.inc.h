@@ -143,6 +143,13 @@ static bool TYPED(leap)(const VIEW *view, POOL *pool, int vectors, unsigned *lef
     }
 }
 
+/* A bit for each lane. Rounding a difference keeps its sign. */
+SHARED_FUNCTION unsigned TYPED(at_limit)(const int32_t *counts, int32_t limit) {
+    TYPED(vcount) reached;
+    memcpy(&reached, counts, sizeof reached);
+    return TYPED(vec_at_most)(__builtin_convertvector(limit - reached, VEC), (VEC){0});
+}
+
 /* Leaps until some pixels end, and takes those out. One that is inside beyond the limit was
  * inside all the way, so the last leap may overshoot. */
 static void TYPED(advance)(const VIEW *view, POOL *running, POOL *escaped, int32_t *counts) {
@@ -162,10 +169,7 @@ static void TYPED(advance)(const VIEW *view, POOL *running, POOL *escaped, int32
 
     /* Downwards, so that the last pixel, which fills a gap, has been seen already. */
     for (int v = filled - 1; v >= 0; v--) {
-        unsigned ended = left[v];
-        if (furthest + steps >= view->limit)
-            for (int bit = 0; bit < LANES; bit++)
-                ended |= (unsigned)(running->count[v * LANES + bit] >= view->limit) << bit;
+        unsigned ended = left[v] | TYPED(at_limit)(running->count + v * LANES, view->limit);
         for (ended &= (1U << MIN(lanes - v * LANES, LANES)) - 1; ended;) {
             const int bit = 31 - __builtin_clz(ended);
             const int lane = v * LANES + bit;
