@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench/catalogue.h"
 #include "bench/mpi_variants.h"
@@ -11,6 +12,12 @@
 
 static const char *name_of(const be_variant *v) {
     return v->name ? v->name : "LIBRARY";
+}
+
+/* From the project's root, even where a compiler cache has made the path relative to the build. */
+static const char *source_of(const be_variant *v) {
+    const char *own = v->source ? strstr(v->source, "src/workloads/") : NULL;
+    return own ? own : v->source ? v->source : "";
 }
 
 /* Number i of the workload's own variants followed by those on mpi; NULL after the last. */
@@ -28,7 +35,7 @@ static json_t *variant_json(const be_workload *w, const be_variant *v) {
             json_array_append_new(precisions, json_string(precision_names[p]));
     return json_pack("{ss ss so so so sb sb}", "backend", backend_names[v->backend], "variant",
                      name_of(v), "summary", json_text(v->summary ? v->summary : ""), "source",
-                     json_text(v->source ? v->source : ""), "precisions", precisions, "contender",
+                     json_text(source_of(v)), "precisions", precisions, "contender",
                      (v->flags & BE_CONTENDER) != 0, "tunable", v->block.width > 0);
 }
 
@@ -86,7 +93,7 @@ static void print_text(const catalogue *all, const char *wanted) {
             char about[1024];
             TEXT_SET(about, "%s", v->summary ? v->summary : "");
             if (v->source)
-                TEXT_APPEND(about, " (%s)", v->source);
+                TEXT_APPEND(about, " (%s)", source_of(v));
             print_paragraph(stdout, 2, NAME_COLUMNS + 3, "%-*s %s", NAME_COLUMNS, label.text,
                             about);
         }

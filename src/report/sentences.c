@@ -114,10 +114,6 @@ static phrase outcome_phrase(const verdict *v, const char *size_name, bool repea
     return p;
 }
 
-static bool is_win(const verdict *v) {
-    return v->outcome == OUTCOME_FROM || v->outcome == OUTCOME_ALWAYS;
-}
-
 phrase verdict_headline(const record *r, const verdict_set *set) {
     const char *size_name = set->sample->size_name;
     const verdict *host = set->by_data[DATA_HOST];
@@ -132,8 +128,9 @@ phrase verdict_headline(const record *r, const verdict_set *set) {
     }
     TEXT_APPEND(p.text, "%s", host ? " with copies counted" : "");
     if (host && resident)
-        TEXT_APPEND(p.text, ", %s%s", is_win(host) == is_win(resident) ? "" : "but ",
-                    outcome_phrase(resident, size_name, is_win(host)).text);
+        TEXT_APPEND(p.text, ", %s%s",
+                    verdict_is_win(host) == verdict_is_win(resident) ? "" : "but ",
+                    outcome_phrase(resident, size_name, verdict_is_win(host)).text);
     TEXT_APPEND(p.text, "%s", resident ? " with data already there" : "");
     return p;
 }
@@ -144,7 +141,7 @@ phrase verdict_details(const verdict_set *set) {
     const verdict *resident = set->by_data[DATA_RESIDENT];
     const verdict *once = set->by_data[DATA_ONE_SHOT];
     phrase p = {""};
-    if (once && (is_win(v) || is_win(once)))
+    if (once && (verdict_is_win(v) || verdict_is_win(once)))
         TEXT_APPEND(p.text, "For a single call, start-up included, it %s. ",
                     outcome_phrase(once, size_name, false).text);
     if (resident && resident->payback_calls > 0)

@@ -28,6 +28,15 @@ static bool card_is_judged_earlier(const record *r, const verdict *v) {
     return false;
 }
 
+/* That OpenCL on the CPU does not beat the CPU's own variants is no news. */
+static bool is_cpu_without_a_win(const record *r, const verdict_set *set) {
+    const device_info *device = system_device(&r->system, set->any->device);
+    for (int data = 0; data < DATA_KINDS; data++)
+        if (set->by_data[data] && verdict_is_win(set->by_data[data]))
+            return false;
+    return device && device->kind == DEVICE_CPU;
+}
+
 void print_verdicts(FILE *file, const record *r, bool verbose) {
     enum { MOST_IN_DETAIL = 4 * DATA_KINDS };
     const bool detailed = verbose || r->verdicts.count <= MOST_IN_DETAIL;
@@ -52,7 +61,7 @@ void print_verdicts(FILE *file, const record *r, bool verbose) {
             if (v->precision != x->precision || !verdict_set_at(r, v, &set) ||
                 !same_subject(set.sample, x))
                 continue;
-            if (!detailed && card_is_judged_earlier(r, v)) {
+            if (!detailed && (card_is_judged_earlier(r, v) || is_cpu_without_a_win(r, &set))) {
                 passed_over = true;
                 continue;
             }

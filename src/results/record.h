@@ -92,6 +92,10 @@ typedef struct verdict {
     int64_t payback_calls, payback_size;
 } verdict;
 
+static inline bool verdict_is_win(const verdict *v) {
+    return v->outcome == OUTCOME_FROM || v->outcome == OUTCOME_ALWAYS;
+}
+
 typedef enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR } severity;
 extern const char *const severity_names[];
 

@@ -1,4 +1,5 @@
 /* `run`, `list` and the parsing of flags, as a user meets them. */
+#include "analysis/analyse.h"
 #include "core/text.h"
 #include "report/style.h"
 #include "support/program.h"
@@ -138,6 +139,27 @@ static void a_gpus_run_fits_a_terminal(void **state) {
     expect_narrow_plain_lines(BREAKEVEN_OK("show", run, "--verbose").out);
 }
 
+static void a_brief_verdict_leaves_out_a_cpu_that_loses_to_itself(void **state) {
+    record r = made_up_record();
+    LIST_PUSH(r.system.devices, (device_info){"opencl:0", "PoCL", DEVICE_CPU});
+    for (int i = 0; i < 10; i++) {
+        const double seconds = i % 2 == 0 ? 1 : i == 1 ? 0.5 : 2;
+        result *x =
+            made_up_result(&r, i % 2 ? BE_OPENCL : BE_OPENMP, "tuned", 100, seconds, seconds, 0.01);
+        TEXT_SET(x->device, "%s", i % 2 ? "opencl:0" : "cpu");
+        TEXT_SET(x->workload, "job%d", i / 2);
+    }
+    record_analyse(&r);
+    write_record("run.json", &r);
+    record_free(&r);
+    const char *brief = BREAKEVEN_OK("show", "run.json").out;
+    assert_contains(brief, "job0 f32: OpenCL on the CPU wins");
+    assert_contains(brief, "job1 f32: the only variant");
+    assert_null(strstr(brief, "loses"));
+    assert_contains(BREAKEVEN_OK("show", "run.json", "--verbose").out,
+                    "job1 f32: OpenCL on the CPU loses");
+}
+
 static void long_names_fit_a_terminal(void **state) {
     assert_int_equal(text_columns("日本e\xCC\x81\xFF"), 6);
     record r = made_up_record();
@@ -185,6 +207,7 @@ int main(void) {
         program_test(bad_usage_gets_one_line),
         program_test(help_and_list_fit_a_terminal),
         program_test(a_gpus_run_fits_a_terminal),
+        program_test(a_brief_verdict_leaves_out_a_cpu_that_loses_to_itself),
         program_test(long_names_fit_a_terminal),
         program_test(gemm_multiplies_files),
     };
