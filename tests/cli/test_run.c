@@ -141,7 +141,7 @@ static void a_gpus_run_fits_a_terminal(void **state) {
 
 static void a_brief_verdict_leaves_out_a_cpu_that_loses_to_itself(void **state) {
     record r = made_up_record();
-    LIST_PUSH(r.system.devices, (device_info){"opencl:0", "PoCL", DEVICE_CPU});
+    LIST_PUSH(r.system.devices, (device_info){"opencl:0", "PoCL", .kind = DEVICE_CPU});
     for (int i = 0; i < 10; i++) {
         const double seconds = i % 2 == 0 ? 1 : i == 1 ? 0.5 : 2;
         result *x =
