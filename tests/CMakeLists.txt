@@ -46,6 +46,7 @@ foreach(source IN LISTS tests)
     ENVIRONMENT "LSAN_OPTIONS=${leak_options}")
 endforeach()
 
+target_link_libraries(api.guest PRIVATE library)
 target_link_libraries(api.library PRIVATE library)
 
 add_executable(agree package/agree.c)

@@ -5,7 +5,7 @@
  *
  * A function that fails returns why, and writes one line to `error` unless that is NULL; its
  * outputs are then undefined. The library never prints or exits, and leaves signal handlers and
- * the caller's thread affinity alone.
+ * the caller's thread affinity alone. Its kernels ignore the caller's floating-point modes.
  *
  * One thread at a time may use a context and the objects made in it. Separate contexts are
  * independent. A call that runs on CUDA makes that GPU the thread's current CUDA device.
@@ -44,7 +44,7 @@ typedef struct be_options {
     const char *backend;
     const char *device;  /* "cpu", "cuda:1", ...; by default the back end's first */
     const char *variant; /* as `breakeven list` names them; by default "tuned" */
-    int threads;         /* on the CPU; by default one for each core */
+    int threads;         /* on the CPU; by default one a core, or OpenMP's number if less */
     bool use_profile;    /* choose by what `breakeven run` and `tune` measured on this machine */
 } be_options;
 

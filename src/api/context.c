@@ -198,7 +198,6 @@ static be_status choose(be_context *context, const be_workload *workload, const 
         return status;
     if (status != BE_OK)
         TEXT_SET(why, "%s", error->message);
-
     else if (problem_device_bytes(problem) > (double)m->device->info.memory_bytes)
         TEXT_SET(why, "the data does not fit %s", m->device->info.id);
     else

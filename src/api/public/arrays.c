@@ -1,21 +1,23 @@
 /* The functions that go from the caller's arrays to the caller's arrays. */
 #include "api/public/checks.h"
+#include "api/public/visit.h"
 #include "workloads/det/determinant.h"
 #include "workloads/gemm/gemm.h"
 #include "workloads/julia/julia.h"
-
 #include "workloads/los/los.h"
 #include "workloads/viewshed/viewshed.h"
 
-static be_status compute(be_context *context, const be_workload *workload,
+static be_status compute(visit *v, be_context *context, const be_workload *workload,
                          const be_problem *problem, be_error *error) {
     TRY(require_apart(problem, error));
+    visit_gather_team(v, context, problem->work);
     return context_compute(context, workload, problem, error);
 }
 
 be_status be_gemm(be_context *context, be_precision precision, int64_t m, int64_t n, int64_t k,
                   const void *a, const void *b, void *c, be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(a);
     REQUIRE_GIVEN(b);
@@ -29,12 +31,13 @@ be_status be_gemm(be_context *context, be_precision precision, int64_t m, int64_
     problem.arrays[GEMM_A].input = as_input(a);
     problem.arrays[GEMM_B].input = as_input(b);
     problem.arrays[GEMM_C].output = c;
-    return compute(context, &gemm_workload, &problem, error);
+    return compute(&v, context, &gemm_workload, &problem, error);
 }
 
 be_status be_det(be_context *context, be_precision precision, int64_t n, const void *a,
                  be_determinant *determinant, be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(a);
     REQUIRE_GIVEN(determinant);
@@ -42,6 +45,7 @@ be_status be_det(be_context *context, be_precision precision, int64_t n, const v
     be_problem problem = {.precision = precision};
     det_shape shape = {.n = n};
     det_define(&problem, &shape);
+    visit_gather_team(&v, context, problem.work);
     method m;
     TRY(context_choose(context, &det_workload, &problem, USED_ONCE, &m, error));
     det_result found;
@@ -59,6 +63,7 @@ be_status be_det(be_context *context, be_precision precision, int64_t n, const v
 be_status be_julia(be_context *context, be_precision precision, int64_t width, int64_t height,
                    const be_julia_options *options, int32_t *counts, be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(options);
     REQUIRE_GIVEN(counts);
@@ -75,12 +80,13 @@ be_status be_julia(be_context *context, be_precision precision, int64_t width, i
     be_problem problem = {.precision = precision};
     TRY(julia_define(&problem, &shape, error));
     problem.arrays[JULIA_COUNTS].output = counts;
-    return compute(context, &julia_workload, &problem, error);
+    return compute(&v, context, &julia_workload, &problem, error);
 }
 
 be_status be_los(be_context *context, int64_t profiles, int64_t length, const float *heights,
                  double eye_height, uint8_t *mask, be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(heights);
     REQUIRE_GIVEN(mask);
@@ -90,13 +96,14 @@ be_status be_los(be_context *context, int64_t profiles, int64_t length, const fl
     TRY(los_define(&problem, &shape, error));
     problem.arrays[LOS_HEIGHTS].input = as_input(heights);
     problem.arrays[LOS_MASK].output = mask;
-    return compute(context, &los_workload, &problem, error);
+    return compute(&v, context, &los_workload, &problem, error);
 }
 
 be_status be_viewshed(be_context *context, be_precision precision, int64_t rows, int64_t columns,
                       const void *heights, const be_viewshed_options *options, uint8_t *mask,
                       be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(heights);
     REQUIRE_GIVEN(options);
@@ -111,5 +118,5 @@ be_status be_viewshed(be_context *context, be_precision precision, int64_t rows,
     problem.arrays[VIEWSHED_HEIGHTS].input = as_input(heights);
     problem.arrays[VIEWSHED_MASK].output = mask;
     TRY(viewshed_require_ground(&problem, error));
-    return compute(context, &viewshed_workload, &problem, error);
+    return compute(&v, context, &viewshed_workload, &problem, error);
 }

@@ -1,6 +1,9 @@
+#include <omp.h>
 #include <stdlib.h>
 
 #include "api/public/checks.h"
+#include "api/public/visit.h"
+#include "devices/cpu/topology.h"
 
 const char *be_version(void) {
     return BREAKEVEN_VERSION;
@@ -8,11 +11,14 @@ const char *be_version(void) {
 
 be_status be_open(const be_options *options, be_context **context, be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(context);
     *context = NULL;
     be_options ours = {0};
     if (options)
         TRY(read_options(options, &ours, sizeof ours, error));
+    if (ours.threads == 0)
+        ours.threads = MIN(omp_get_max_threads(), cpu_topology_get()->info.usable_cores);
     be_context *opened = malloc(sizeof *opened);
     if (!opened)
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory");

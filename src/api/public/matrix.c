@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/public/checks.h"
+#include "api/public/visit.h"
 #include "core/memory.h"
 #include "workloads/gemm/gemm.h"
 
@@ -22,7 +23,9 @@ static be_status copy_across(const be_matrix *matrix, be_device *device, void *m
     void *passing = memory_allocate(matrix->bytes, "moving a matrix", error);
     if (!passing)
         return BE_NO_MEMORY;
-    be_status status = be_matrix_read(matrix, passing, error);
+    be_status status = device_select(matrix->device, error);
+    if (status == BE_OK)
+        status = device_download(matrix->device, passing, matrix->memory, 0, matrix->bytes, error);
     if (status == BE_OK)
         status = device_select(device, error);
     if (status == BE_OK)
@@ -67,6 +70,7 @@ be_status be_matrix_create(be_context *context, be_precision precision, int64_t 
                            int64_t columns, const void *values, be_matrix **matrix,
                            be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(matrix);
     *matrix = NULL;
     REQUIRE_GIVEN(context);
@@ -88,8 +92,10 @@ be_status be_matrix_create(be_context *context, be_precision precision, int64_t 
 
 be_status be_matrix_write(be_matrix *matrix, const void *values, be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(matrix);
     REQUIRE_GIVEN(values);
+    visit_gather_team(&v, matrix->context, (double)(matrix->rows * matrix->columns));
     TRY(device_select(matrix->device, error));
     TRY(device_upload(matrix->device, matrix->memory, 0, values, matrix->bytes, error));
     matrix->written = true;
@@ -102,9 +108,11 @@ static be_status require_written(const be_matrix *matrix, be_error *error) {
 
 be_status be_matrix_read(const be_matrix *matrix, void *values, be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(matrix);
     REQUIRE_GIVEN(values);
     TRY(require_written(matrix, error));
+    visit_gather_team(&v, matrix->context, (double)(matrix->rows * matrix->columns));
     TRY(device_select(matrix->device, error));
     return device_download(matrix->device, values, matrix->memory, 0, matrix->bytes, error);
 }
@@ -127,6 +135,7 @@ static be_status multiply_with(const method *m, const be_problem *problem,
 
 be_status be_matrix_multiply(be_matrix *a, be_matrix *b, be_matrix *c, be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(a);
     REQUIRE_GIVEN(b);
     REQUIRE_GIVEN(c);
@@ -145,6 +154,7 @@ be_status be_matrix_multiply(be_matrix *a, be_matrix *b, be_matrix *c, be_error 
     be_problem problem = {.precision = c->precision};
     gemm_shape shape = {.m = a->rows, .n = b->columns, .k = a->columns};
     gemm_define(&problem, &shape);
+    visit_gather_team(&v, c->context, problem.work);
     method m;
     TRY(context_choose(c->context, &gemm_workload, &problem, USED_RESIDENT, &m, error));
     c->written = false;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/public/checks.h"
+#include "api/public/visit.h"
 #include "core/text.h"
 #include "workloads/curvature/curvature.h"
 
@@ -32,6 +33,7 @@ be_status be_mesh_create(be_context *context, be_precision precision, int64_t ve
                          int64_t triangle_count, const uint32_t *triangles, be_mesh **mesh,
                          be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(mesh);
     *mesh = NULL;
     REQUIRE_GIVEN(context);
@@ -45,6 +47,7 @@ be_status be_mesh_create(be_context *context, be_precision precision, int64_t ve
                       .problem.precision = precision};
     curvature_define(&made->problem, &made->shape);
     made->problem.arrays[CURVATURE_TRIANGLES].input = as_input(triangles);
+    visit_gather_team(&v, context, made->problem.work);
     const be_status status = open_job(context, made, error);
     made->problem.arrays[CURVATURE_TRIANGLES].input = NULL;
     if (status == BE_OK)
@@ -57,6 +60,7 @@ be_status be_mesh_create(be_context *context, be_precision precision, int64_t ve
 be_status be_curvature(be_mesh *mesh, const void *positions, void *defects, void *areas,
                        be_error *error) {
     ALLOW_NULL_ERROR;
+    BEGIN_VISIT(v);
     REQUIRE_GIVEN(mesh);
     REQUIRE_GIVEN(positions);
     REQUIRE_GIVEN(defects);
@@ -65,6 +69,7 @@ be_status be_curvature(be_mesh *mesh, const void *positions, void *defects, void
     mesh->problem.arrays[CURVATURE_DEFECTS].output = defects;
     mesh->problem.arrays[CURVATURE_AREAS].output = areas;
     TRY(require_apart(&mesh->problem, error));
+    visit_gather_team(&v, mesh->context, mesh->problem.work);
     context_resume(mesh->context, mesh->choice);
     TRY(device_select(mesh->job.device, error));
     return job_run_from_host(&mesh->job, error);

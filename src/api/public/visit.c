@@ -1,0 +1,141 @@
+/* OpenMP keeps a team for each thread that has led one. GCC's runtime ends the process if it cannot
+ * start a member, and after a fork it waits for ever for the members that were not copied. */
+#include "api/public/visit.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { WORTH_A_TEAM = 4096 };
+
+#if defined(__x86_64__)
+enum { USUAL_MODE = 0x1F80, STICKY_FLAGS = 0x3F };
+
+static uint64_t get_mode(void) {
+    return __builtin_ia32_stmxcsr();
+}
+
+static void set_mode(uint64_t mode) {
+    __builtin_ia32_ldmxcsr((unsigned)mode);
+}
+#else
+enum { USUAL_MODE = 0, STICKY_FLAGS = 0 };
+
+static uint64_t get_mode(void) {
+    uint64_t mode = USUAL_MODE;
+#if defined(__aarch64__)
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+#endif
+    return mode;
+}
+
+static void set_mode(uint64_t mode) {
+#if defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode));
+#endif
+    (void)mode;
+}
+#endif
+
+static bool is_unusual(uint64_t mode) {
+    return (mode & ~(uint64_t)STICKY_FLAGS) != USUAL_MODE;
+}
+
+static _Thread_local struct {
+    int size;     /* the largest that this thread has led for us */
+    bool unusual; /* some members were in another mode then */
+    bool lost;
+} team;
+
+/* What a member had when the call began. One that starts during it gets the caller's afterwards. */
+static _Thread_local struct {
+    bool known;
+    uint64_t mode;
+} member;
+
+static void lose_team(void) {
+    team.lost = team.size > 1;
+}
+
+static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, lose_team);
+}
+
+static void *pass_gate(void *gate) {
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+/* Whether the limits on memory and on processes allow so many more threads at once. */
+static bool threads_can_start(int count) {
+    pthread_t *threads = calloc((size_t)count, sizeof *threads);
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    int started = 0;
+    pthread_mutex_lock(&gate);
+    while (threads && started < count &&
+           pthread_create(&threads[started], NULL, pass_gate, &gate) == 0)
+        started++;
+    pthread_mutex_unlock(&gate);
+    for (int i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    free(threads);
+    return started == count;
+}
+
+/* The team starts at once, before the call's own memory can take its room. Its members
+ * inherit the caller's mode, since the caller's own regions will use them too. */
+static bool grow_team(int size, uint64_t mode) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    if (!threads_can_start(size - MAX(team.size, 1)))
+        return false;
+    bool unusual = false;
+    set_mode(mode);
+#pragma omp parallel num_threads(size) reduction(|| : unusual)
+    unusual = is_unusual(get_mode());
+    set_mode(USUAL_MODE);
+    team.size = size;
+    team.unusual = unusual;
+    return true;
+}
+
+visit visit_begin(void) {
+    const visit v = {.arithmetic = get_mode()};
+    if (is_unusual(v.arithmetic))
+        set_mode(USUAL_MODE);
+    return v;
+}
+
+void visit_gather_team(visit *v, const be_context *context, double work) {
+    const int size = context->wish.backend == BE_SERIAL ? 1 : context->wish.threads;
+    if (omp_in_parallel())
+        return;
+    if (size == 1 || work < WORTH_A_TEAM || team.lost ||
+        (size > team.size && !grow_team(size, v->arithmetic))) {
+        v->active_levels = omp_get_max_active_levels();
+        omp_set_max_active_levels(0);
+    } else if (team.unusual || is_unusual(v->arithmetic)) {
+        v->reset_team = size;
+#pragma omp parallel num_threads(size)
+        {
+            member.known = true;
+            member.mode = get_mode();
+            set_mode(USUAL_MODE);
+        }
+    }
+}
+
+void visit_end(const visit *v) {
+    if (v->active_levels > 0)
+        omp_set_max_active_levels(v->active_levels);
+    if (v->reset_team > 0) {
+#pragma omp parallel num_threads(v->reset_team)
+        {
+            set_mode(member.known ? member.mode : v->arithmetic);
+            member.known = false;
+        }
+    }
+    if (is_unusual(v->arithmetic))
+        set_mode(v->arithmetic);
+}
