@@ -153,6 +153,19 @@ static void a_damaged_profile_is_passed_over(void **state) {
         "profile");
 }
 
+/* The loader names each library that is asked for, whether it is there or not. */
+static void a_small_determinant_loads_no_driver(void **state) {
+    write_text("a.csv", "4,-2,1\n3,6,-4\n2,1,8\n");
+    setenv("LD_DEBUG", "files", 1);
+    const pid_t child = PROGRAM_START("det", "a.csv");
+    unsetenv("LD_DEBUG");
+    const program_output output = expect_status(0, program_finish(child));
+    assert_contains(output.out, "det = 263");
+    assert_contains(output.err, "libm.so");
+    assert_null(strstr(output.err, "libcuda"));
+    assert_null(strstr(output.err, "libOpenCL"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(the_profile_gives_times_between_and_beyond_its_sizes),
@@ -161,6 +174,7 @@ int main(void) {
         program_test(the_times_of_another_gpu_are_not_used),
         program_test(a_skinny_product_pays_for_its_bytes),
         program_test(a_gpu_without_room_gives_way_to_the_cpu),
+        program_test(a_small_determinant_loads_no_driver),
         program_test(a_damaged_profile_is_passed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
