@@ -49,6 +49,20 @@ static void known_answers(void **state) {
     be_close(c);
 }
 
+/* Well conditioned, but the last two rows double at each step until they are nearly the same. */
+static void an_unstable_elimination_is_not_trusted(void **state) {
+    enum { N = 56 };
+    double a[N][N];
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < N; j++)
+            a[i][j] = i >= N - 2 ? 0.75 + sin(i * j) / 5 : i == j ? 1 : -0.99 * (j > i);
+    be_context *c = open_on(NULL);
+    be_determinant d;
+    assert_ok(be_det(c, BE_F64, N, a, &d, &error));
+    assert_true(d.singular);
+    be_close(c);
+}
+
 static void data_stays_between_calls(const char *backend) {
     be_context *c = open_on(backend);
     be_matrix *step = NULL;
@@ -211,6 +225,7 @@ static void threads_on_cuda(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_answers),
+        cmocka_unit_test(an_unstable_elimination_is_not_trusted),
         cmocka_unit_test(data_stays_with_auto),
         cmocka_unit_test(data_stays_on_cuda),
         cmocka_unit_test(bad_arguments_get_a_message),
