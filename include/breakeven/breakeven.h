@@ -85,7 +85,8 @@ BE_API be_status be_matrix_create(be_context *context, be_precision precision, i
                                   be_error *error);
 BE_API be_status be_matrix_write(be_matrix *matrix, const void *values, be_error *error);
 BE_API be_status be_matrix_read(const be_matrix *matrix, void *values, be_error *error);
-/* c = a b, with no copies. All three are of one context and precision. */
+/* c = a b. All three are of one context and precision. Nothing is copied, except that "auto" first
+ * moves a matrix that lies elsewhere than the product is made. */
 BE_API be_status be_matrix_multiply(be_matrix *a, be_matrix *b, be_matrix *c, be_error *error);
 BE_API void be_matrix_free(be_matrix *matrix);
 

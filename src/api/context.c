@@ -172,8 +172,10 @@ static bool is_another_gpu(be_context *context, const candidate *c, speed_table 
     return true;
 }
 
-static be_status choose(be_context *context, const be_workload *workload, const be_problem *problem,
-                        usage how, method *m, bool *is_final, be_error *error) {
+static be_status choose(be_context *context, const question *asked, const be_problem *problem,
+                        method *m, bool *is_final, be_error *error) {
+    const be_workload *workload = asked->workload;
+    const usage how = asked->how;
     const be_precision precision = problem->precision;
     if (!context->wish.automatic)
         return adopt_wish(context, workload, precision, "as asked", m, error);
@@ -185,6 +187,7 @@ static be_status choose(be_context *context, const be_workload *workload, const 
     const candidate *best = NULL;
     do {
         all = speeds_foresee(table, problem, context->wish.threads);
+        speeds_add_fetching(&all, asked->bytes_on_gpu);
         best = best_candidate(context, &all, how, &cpu, is_final);
     } while (is_another_gpu(context, best, table));
     char why[192];
@@ -205,21 +208,39 @@ static be_status choose(be_context *context, const be_workload *workload, const 
     return adopt_wish(context, workload, precision, why, m, error);
 }
 
-be_status context_choose(be_context *context, const be_workload *workload,
-                         const be_problem *problem, usage how, method *m, be_error *error) {
-    const question asked = {workload, problem->precision, how, problem->work,
-                            problem_device_bytes(problem)};
+static be_status answer(be_context *context, question asked, const be_problem *problem, method *m,
+                        be_error *error) {
     const question *last = &context->settled;
-    if (last->workload != workload || last->precision != asked.precision || last->how != how ||
-        last->work != asked.work || last->bytes != asked.bytes) {
+    if (last->workload != asked.workload || last->precision != asked.precision ||
+        last->how != asked.how || last->work != asked.work || last->bytes != asked.bytes ||
+        last->bytes_on_gpu != asked.bytes_on_gpu) {
         bool is_final = true;
         context->settled.workload = NULL;
-        TRY(choose(context, workload, problem, how, &context->answer, &is_final, error));
+        TRY(choose(context, &asked, problem, &context->answer, &is_final, error));
         if (is_final)
             context->settled = asked;
     }
     *m = context->answer;
     return BE_OK;
+}
+
+be_status context_choose(be_context *context, const be_workload *workload,
+                         const be_problem *problem, usage how, method *m, be_error *error) {
+    const question asked = {
+        workload, problem->precision, how, problem->work, problem_device_bytes(problem), 0};
+    return answer(context, asked, problem, m, error);
+}
+
+be_status context_choose_resident(be_context *context, const be_workload *workload,
+                                  const be_problem *problem, double bytes_on_gpu, method *m,
+                                  be_error *error) {
+    const question asked = {workload,
+                            problem->precision,
+                            USED_RESIDENT,
+                            problem->work,
+                            problem_device_bytes(problem),
+                            bytes_on_gpu};
+    return answer(context, asked, problem, m, error);
 }
 
 bool context_falls_back(be_context *context, const be_workload *workload, be_precision precision,

@@ -26,6 +26,7 @@ typedef struct question {
     be_precision precision;
     usage how;
     double work, bytes;
+    double bytes_on_gpu; /* inputs that the CPU would have to fetch first */
 } question;
 
 struct be_context {
@@ -57,6 +58,11 @@ be_status context_start_named(be_context *context, be_error *error);
 /* For a problem that has its precision, its counts and its arrays' bytes. */
 be_status context_choose(be_context *context, const be_workload *workload,
                          const be_problem *problem, usage how, method *m, be_error *error);
+
+/* The same for data that stays, of which so many bytes of input lie on a GPU now. */
+be_status context_choose_resident(be_context *context, const be_workload *workload,
+                                  const be_problem *problem, double bytes_on_gpu, method *m,
+                                  be_error *error);
 
 /* For the loop `do status = ...; while (context_falls_back(...))`: where an automatic choice of
  * a GPU ran out of memory or lacked something, it turns to the CPU and says so. */

@@ -236,3 +236,9 @@ candidates speeds_foresee(const speed_table *table, const be_problem *problem, i
             (candidate){BE_CUDA, 0, tuned, NULL, CONTEXT_SECONDS, .at = modelled(problem, false)};
     return all;
 }
+
+void speeds_add_fetching(candidates *all, double bytes) {
+    for (candidate *c = all->items; bytes > 0 && c < all->items + all->count; c++)
+        if (backend_on_host(c->backend))
+            c->at.resident += CALL_SECONDS + bytes / LINK_BYTES;
+}

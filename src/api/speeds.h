@@ -60,6 +60,9 @@ void speeds_keep_gpu(speed_table *table, be_backend backend, int index, const ch
 /* `threads` is 0 for all cores. */
 candidates speeds_foresee(const speed_table *table, const be_problem *problem, int threads);
 
+/* Charges the CPU for taking so many bytes back from a GPU. */
+void speeds_add_fetching(candidates *all, double bytes);
+
 /* The bytes of the arrays that a device has to hold. */
 double problem_device_bytes(const be_problem *problem);
 

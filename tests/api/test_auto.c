@@ -108,6 +108,22 @@ static void a_profile_of_large_sizes_sends_no_small_one_to_the_gpu(void **state)
     assert_int_equal(first_call_on_gpu(8, USED_RESIDENT, true), 0);
 }
 
+static void a_small_product_does_not_fetch_a_matrix_from_the_gpu(void **state) {
+    learn_machine("opencl:0", test_device(BE_OPENCL)->info.name, 250);
+    be_problem problem = {.precision = BE_F32};
+    gemm_shape shape = {.m = 200, .n = 1, .k = 200};
+    gemm_define(&problem, &shape);
+    be_context context;
+    assert_ok(context_begin(&context, &(be_options){.use_profile = true}, &error));
+    for (int on_gpu = 0; on_gpu <= 1; on_gpu++) {
+        method m;
+        const double bytes = on_gpu * (double)problem.arrays[GEMM_A].bytes;
+        assert_ok(context_choose_resident(&context, &gemm_workload, &problem, bytes, &m, &error));
+        assert_int_equal(m.variant->backend == BE_OPENCL, on_gpu);
+    }
+    context_end(&context);
+}
+
 /* Nodes that share a home folder may have the same CPU and different cards. */
 static void the_times_of_another_gpu_are_not_used(void **state) {
     const char *name = test_device(BE_OPENCL)->info.name;
@@ -172,6 +188,7 @@ int main(void) {
         program_test(start_up_counts_until_savings_would_have_paid_it),
         program_test(a_profile_of_large_sizes_sends_no_small_one_to_the_gpu),
         program_test(the_times_of_another_gpu_are_not_used),
+        program_test(a_small_product_does_not_fetch_a_matrix_from_the_gpu),
         program_test(a_skinny_product_pays_for_its_bytes),
         program_test(a_gpu_without_room_gives_way_to_the_cpu),
         program_test(a_small_determinant_loads_no_driver),

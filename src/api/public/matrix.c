@@ -117,6 +117,10 @@ be_status be_matrix_read(const be_matrix *matrix, void *values, be_error *error)
     return device_download(matrix->device, values, matrix->memory, 0, matrix->bytes, error);
 }
 
+static double bytes_on_gpu(const be_matrix *matrix) {
+    return backend_on_host(matrix->device->backend) ? 0 : (double)matrix->bytes;
+}
+
 static be_status multiply_with(const method *m, const be_problem *problem,
                                be_matrix *const *matrices, be_error *error) {
     for (int i = GEMM_A; i <= GEMM_C; i++)
@@ -156,7 +160,8 @@ be_status be_matrix_multiply(be_matrix *a, be_matrix *b, be_matrix *c, be_error 
     gemm_define(&problem, &shape);
     visit_gather_team(&v, c->context, problem.work);
     method m;
-    TRY(context_choose(c->context, &gemm_workload, &problem, USED_RESIDENT, &m, error));
+    TRY(context_choose_resident(c->context, &gemm_workload, &problem,
+                                bytes_on_gpu(a) + (b == a ? 0 : bytes_on_gpu(b)), &m, error));
     c->written = false;
     be_status status = BE_OK;
     do
