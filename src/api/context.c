@@ -163,10 +163,13 @@ static speed_table *table_for(be_context *context, const be_workload *workload,
 static bool is_another_gpu(be_context *context, const candidate *c, speed_table *table) {
     be_device *device = NULL;
     be_error later;
-    if (backend_on_host(c->backend) || !c->gpu ||
+    if (backend_on_host(c->backend) ||
         open_device(context, &(device_address){c->backend, c->index, 0, NULL}, &device, &later) !=
-            BE_OK ||
-        strcmp(c->gpu, device->info.name) == 0)
+            BE_OK)
+        return false;
+    if (speeds_limit_card(table, &device->info))
+        return true;
+    if (!c->gpu || strcmp(c->gpu, device->info.name) == 0)
         return false;
     speeds_keep_gpu(table, c->backend, c->index, device->info.name);
     return true;

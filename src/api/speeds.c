@@ -131,17 +131,18 @@ static double working_bytes(const be_problem *problem) {
     return bytes;
 }
 
-static speed_point modelled(const be_problem *problem, bool on_cpu) {
+static speed_point modelled(const speed_table *table, const be_problem *problem, bool on_cpu) {
     const int cores = cpu_topology_get()->info.usable_cores;
     const double kernel = on_cpu ? problem->flops / (cores * CORE_FLOPS[problem->precision])
-                                 : CALL_SECONDS + problem->flops / CARD_FLOPS[problem->precision];
+                                 : CALL_SECONDS + problem->flops / table->card_flops;
     const double copies =
         on_cpu ? 0 : (problem_device_bytes(problem) + working_bytes(problem)) / LINK_BYTES;
     return (speed_point){problem->work, problem_device_bytes(problem), kernel + copies, kernel, 0};
 }
 
 /* Far beyond a curve of small sizes, scaling its fixed costs says less than the model does. */
-static candidate foresee(const speed_curve *c, const be_problem *problem) {
+static candidate foresee(const speed_table *table, const speed_curve *c,
+                         const be_problem *problem) {
     const double bytes = fmax(problem_device_bytes(problem), 1);
     candidate foreseen = {c->backend,
                           c->index,
@@ -152,7 +153,7 @@ static candidate foresee(const speed_curve *c, const be_problem *problem) {
                           follow_curve(c, fmax(problem->work, 1), bytes)};
     foreseen.at.total +=
         (foreseen.at.total - foreseen.at.resident) * working_bytes(problem) / bytes;
-    const speed_point model = modelled(problem, backend_on_host(c->backend));
+    const speed_point model = modelled(table, problem, backend_on_host(c->backend));
     if (problem->flops > 0 && problem->work > FAR * c->points[c->count - 1].work &&
         model.total < foreseen.at.total)
         foreseen.at = model;
@@ -182,6 +183,7 @@ speed_table *speeds_load(const profile *p, const be_workload *workload, be_preci
     table->next = NULL;
     table->workload = workload;
     table->precision = precision;
+    table->card_flops = CARD_FLOPS[precision];
     table->count = 0;
     for (const be_variant *const *v = workload->variants; *v && p->count > 0; v++)
         if ((*v)->name)
@@ -197,6 +199,16 @@ void speeds_keep_gpu(speed_table *table, be_backend backend, int index, const ch
     table->count = kept;
 }
 
+bool speeds_limit_card(speed_table *table, const device_info *card) {
+    const double share_of_peak = 0.7;
+    const int lanes = table->precision == BE_F32 ? card->fma_lanes_f32 : card->fma_lanes_f64;
+    const double flops = share_of_peak * 2 * lanes * card->units * card->clock_hz;
+    const bool slower = flops > 0 && flops < table->card_flops;
+    if (slower)
+        table->card_flops = flops;
+    return slower;
+}
+
 static bool cuda_was_measured(const speed_table *table) {
     for (int i = 0; i < table->count; i++)
         if (table->curves[i].backend == BE_CUDA)
@@ -210,7 +222,7 @@ static bool add_measured(const speed_table *table, const be_problem *problem, bo
     const int before = all->count;
     for (const speed_curve *c = table->curves; c < table->curves + table->count; c++)
         if (c->count > 0 && backend_on_host(c->backend) == on_cpu)
-            all->items[all->count++] = foresee(c, problem);
+            all->items[all->count++] = foresee(table, c, problem);
     return all->count > before;
 }
 
@@ -221,7 +233,7 @@ candidates speeds_foresee(const speed_table *table, const be_problem *problem, i
     if (!all.measured)
         all.items[all.count++] =
             (candidate){BE_OPENMP, 0, workload_variant(workload, BE_OPENMP, "tuned"),
-                        .at = modelled(problem, true)};
+                        .at = modelled(table, problem, true)};
     /* Those times are for all cores. */
     const int cores = cpu_topology_get()->info.usable_cores;
     for (candidate *c = all.items; threads > 0 && threads < cores && c < all.items + all.count; c++)
@@ -232,8 +244,8 @@ candidates speeds_foresee(const speed_table *table, const be_problem *problem, i
     const be_variant *tuned = workload_variant(workload, BE_CUDA, "tuned");
     if ((all.measured || modelled_too) && !add_measured(table, problem, false, &all) && tuned &&
         modelled_too && !cuda_was_measured(table))
-        all.items[all.count++] =
-            (candidate){BE_CUDA, 0, tuned, NULL, CONTEXT_SECONDS, .at = modelled(problem, false)};
+        all.items[all.count++] = (candidate){
+            BE_CUDA, 0, tuned, NULL, CONTEXT_SECONDS, .at = modelled(table, problem, false)};
     return all;
 }
 

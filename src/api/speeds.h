@@ -47,6 +47,7 @@ typedef struct speed_table {
     struct speed_table *next;
     const be_workload *workload;
     be_precision precision;
+    double card_flops; /* what the model assumes of the GPU */
     int count;
     speed_curve curves[MOST_CANDIDATES - 2]; /* one without points has given a wrong answer */
 } speed_table;
@@ -56,6 +57,9 @@ speed_table *speeds_load(const profile *p, const be_workload *workload, be_preci
 
 /* Drops the curves that were measured with another GPU in that place. */
 void speeds_keep_gpu(speed_table *table, be_backend backend, int index, const char *gpu);
+
+/* True if the model had assumed more of the GPU than this one can do; it then no longer does. */
+bool speeds_limit_card(speed_table *table, const device_info *card);
 
 /* `threads` is 0 for all cores. */
 candidates speeds_foresee(const speed_table *table, const be_problem *problem, int threads);

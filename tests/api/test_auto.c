@@ -72,6 +72,25 @@ static void a_skinny_product_pays_for_its_bytes(void **state) {
     profile_free(&p);
 }
 
+/* A card for games has two f64 lanes to 128 in f32. */
+static void the_model_gives_way_to_a_slower_card(void **state) {
+    speed_table *table = speeds_load(&(profile){0}, &gemm_workload, BE_F64);
+    REQUIRE(table, "out of memory");
+    device_info card = {.units = 25, .clock_hz = 2e9, .fma_lanes_f32 = 128};
+    assert_false(speeds_limit_card(table, &card));
+    card.fma_lanes_f64 = 2;
+    assert_true(speeds_limit_card(table, &card));
+    assert_false(speeds_limit_card(table, &card));
+    be_problem problem = {.precision = BE_F64};
+    gemm_shape shape = {.m = 10000, .n = 10000, .k = 10000};
+    gemm_define(&problem, &shape);
+    const candidates all = speeds_foresee(table, &problem, 0);
+    free(table);
+    if (all.count == 1)
+        SKIP("this build has no CUDA");
+    assert_true(all.items[1].at.resident > problem.flops / 200e9);
+}
+
 /* The number of the first of such calls that tries the GPU, or 0. */
 static int first_call_on_gpu(int64_t n, usage how, bool use_profile) {
     be_context context;
@@ -189,6 +208,7 @@ int main(void) {
         program_test(a_profile_of_large_sizes_sends_no_small_one_to_the_gpu),
         program_test(the_times_of_another_gpu_are_not_used),
         program_test(a_small_product_does_not_fetch_a_matrix_from_the_gpu),
+        cmocka_unit_test(the_model_gives_way_to_a_slower_card),
         program_test(a_skinny_product_pays_for_its_bytes),
         program_test(a_gpu_without_room_gives_way_to_the_cpu),
         program_test(a_small_determinant_loads_no_driver),
