@@ -67,7 +67,8 @@ BE_API be_status be_gemm(be_context *context, be_precision precision, int64_t m,
 
 typedef struct be_determinant {
     int sign;         /* -1, 0 or 1 */
-    bool singular;    /* to working precision, or elimination was unstable: distrust the value */
+    int digits;       /* of the value that can be trusted, as a guide; 0 if none can */
+    bool singular;    /* to working precision */
     double log_abs;   /* the natural logarithm of the magnitude */
     double condition; /* an estimate, after scaling the rows and columns */
 } be_determinant;

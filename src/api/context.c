@@ -159,13 +159,12 @@ static speed_table *table_for(be_context *context, const be_workload *workload,
     return *place;
 }
 
-/* Which GPU is in a place shows only once it is started. */
+/* Which GPU is in a place shows only once it is started. True if that changes the table. */
 static bool is_another_gpu(be_context *context, const candidate *c, speed_table *table) {
     be_device *device = NULL;
     be_error later;
-    if (backend_on_host(c->backend) ||
-        open_device(context, &(device_address){c->backend, c->index, 0, NULL}, &device, &later) !=
-            BE_OK)
+    const device_address address = {c->backend, c->index, context->wish.threads, NULL};
+    if (backend_on_host(c->backend) || open_device(context, &address, &device, &later) != BE_OK)
         return false;
     if (speeds_limit_card(table, &device->info))
         return true;

@@ -5,6 +5,7 @@
 #include "core/clock.h"
 #include "core/memory.h"
 #include "devices/backends.h"
+#include "devices/cpu/topology.h"
 #include "devices/pci.h"
 
 static be_status find_ops(be_backend backend, const device_ops **ops, be_error *error) {
@@ -57,6 +58,8 @@ be_status device_open(const device_address *address, be_device **device, be_erro
     be_device opening = {.backend = address->backend, .index = address->index, .threads = 1};
     TRY(find_ops(address->backend, &opening.ops, error));
     TRY(device_describe(address->backend, address->index, &opening.info, error));
+    opening.host_threads =
+        address->threads > 0 ? address->threads : cpu_topology_get()->info.usable_cores;
     be_device *opened = malloc(sizeof *opened);
     if (!opened)
         return BE_FAIL(error, BE_NO_MEMORY, "out of memory");

@@ -61,7 +61,8 @@ struct be_device {
     const device_ops *ops;
     be_backend backend;
     int index;
-    int threads;
+    int threads;      /* for a variant on the CPU; 1 on a GPU */
+    int host_threads; /* for what a variant on a GPU prepares on the CPU */
     device_info info;
     double start_seconds; /* what opening cost, and any pool that was set up since */
     trace trace;

@@ -19,7 +19,7 @@ static void structs_keep_their_layout(void **state) {
     MAY_GROW_FROM(40);
 #undef STRUCT
 #define STRUCT be_determinant
-    AT(singular, 4); AT(log_abs, 8); AT(condition, 16); FIXED_AT(24);
+    AT(digits, 4); AT(singular, 8); AT(log_abs, 16); AT(condition, 24); FIXED_AT(32);
 #undef STRUCT
 #define STRUCT be_julia_options
     AT(c_real, 8); AT(c_imaginary, 16); AT(iterations, 24); AT(x_min, 32); AT(x_max, 40);

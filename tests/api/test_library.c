@@ -28,7 +28,7 @@ static void known_answers(void **state) {
 
     be_determinant d;
     assert_ok(be_det(c, BE_F32, 3, a, &d, &error));
-    assert_true(d.sign == 1 && !d.singular);
+    assert_true(d.sign == 1 && !d.singular && d.digits >= 5);
     assert_near(d.log_abs, log(263), 1e-5);
 
     uint8_t mask[5];
@@ -59,7 +59,7 @@ static void an_unstable_elimination_is_not_trusted(void **state) {
     be_context *c = open_on(NULL);
     be_determinant d;
     assert_ok(be_det(c, BE_F64, N, a, &d, &error));
-    assert_true(d.singular);
+    assert_int_equal(d.digits, 0);
     be_close(c);
 }
 

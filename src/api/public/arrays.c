@@ -55,8 +55,8 @@ be_status be_det(be_context *context, be_precision precision, int64_t n, const v
                              &(det_matrix){precision, n, n, a}, &found, error);
     while (context_falls_back(context, &det_workload, precision, status, &m));
     TRY(status);
-    *determinant = (be_determinant){det_sign(found.value), found.swamped, det_log_abs(found.value),
-                                    found.condition};
+    *determinant = (be_determinant){det_sign(found.value), found.digits, found.singular,
+                                    det_log_abs(found.value), found.condition};
     return BE_OK;
 }
 

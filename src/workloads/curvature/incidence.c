@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "devices/cpu/topology.h"
 
 enum { BLOCK = 1024, AHEAD = 16, CORNERS_PER_THREAD = 1 << 15, MAX_THREADS = 64 };
 
@@ -16,8 +15,7 @@ typedef struct vertex_range {
 } vertex_range;
 
 int incidence_threads(const be_job *job) {
-    return backend_on_host(job->device->backend) ? job->threads
-                                                 : cpu_topology_get()->info.usable_cores;
+    return backend_on_host(job->device->backend) ? job->threads : job->device->host_threads;
 }
 
 /* Returns the highest vertex number of all. */

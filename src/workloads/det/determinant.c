@@ -35,7 +35,6 @@ static be_status judge(const det_call *factors, int threads, double norm, det_re
     const double growth = fmax(1, largest / n);
     result->condition = fmax(1, norm * inverse_norm);
     result->singular = result->condition * epsilon > 1;
-    result->swamped = result->condition * growth * epsilon > 1;
     result->digits = (int)fmax(0, -log10((result->condition * growth + n) * epsilon));
     return BE_OK;
 }
@@ -47,8 +46,7 @@ static be_status compute(const det_method *method, const det_matrix *matrix,
     det_scaling scaling;
     TRY(ISA_SELECT(det_scale)(matrix, &factors, threads, &scaling, error));
     TRY(factorise(method, problem, error));
-    *result = (det_result){det_value_of(&factors), .condition = INFINITY, .singular = true,
-                           .swamped = true};
+    *result = (det_result){det_value_of(&factors), .condition = INFINITY, .singular = true};
     if (!isfinite(result->value.fraction))
         return BE_FAIL(error, BE_BAD_INPUT,
                        "elimination makes this matrix's elements grow until they overflow %s",

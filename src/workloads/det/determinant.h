@@ -26,7 +26,6 @@ typedef struct det_result {
     double condition; /* estimated, of the scaled matrix; infinite after a zero pivot */
     int digits;       /* how many significant decimal digits of the value to trust */
     bool singular;    /* to working precision: 1 / condition is under epsilon */
-    bool swamped;     /* the same, or the elements grew until rounding had that effect */
 } det_result;
 
 /* Needs one more matrix of host memory. BE_BAD_INPUT gives the place of a value that is not
