@@ -46,10 +46,9 @@ void print_forecasts(const record *r, const forecasts *best, int64_t size, int64
                         device_phrase(&r->system, unmeasured->id).text);
     const forecast *copying = best_when_copying(best);
     if (calls > 1 && !backend_on_host(x->backend) && copying == first)
-        print_paragraph(
-            stdout, 0, 0,
-            "That keeps the data on the device. If every call copies it, they take about %s.",
-            seconds_text(first->copying_seconds).text);
+        print_paragraph(stdout, 0, 0,
+                        "That keeps the data on the device. If every call copies it: about %s.",
+                        seconds_text(first->copying_seconds).text);
     else if (calls > 1 && !backend_on_host(x->backend))
         print_paragraph(
             stdout, 0, 0,
