@@ -116,7 +116,7 @@ static void try_kernel(const gemm_kernel *kernel, be_precision precision) {
         {128, 128, 32, 1, 0, 0},   {3, 4, 4, 0.5, -2, 0},   {5, 8, 0, 1, 3, 4},
         {3, 1100, 37, -1, 1, 1},   {9, 600, 3, 2, 0, 2},    {7, 1, 2300, -1, 1, 1},
         {301, 1, 101, 2, 0, 1},    {700, 3, 7, 2, 1, 1},    {70, 136, 21, 1, 0, 4},
-        {1, 700, 43, -1, 1, 1},    {2, 7, 2301, -1, 1, 1}};
+        {1, 700, 43, -1, 1, 1},    {1, 45, 301, 2, 0, 1},   {2, 7, 2301, -1, 1, 1}};
     int launches = 0;
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         product p = product_make(precision, trials[i]);
@@ -156,7 +156,7 @@ static void split_sums_are_exact(void **state) {
                             {67, 131, 3001, 2, 0, 1},  {1540, 1412, 640, -1, 1, 0},
                             {2, 2000, 3000, -1, 1, 1}, {0, 5, 5, 1, 0, 1},
                             {5, 0, 5, 1, 0, 1},        {1, 2001, 3003, 2, 1, 1},
-                            {3, 5, 90001, 1, 0, 1},    {1, 70, 30001, -1, 1, 2}};
+                            {3, 3, 90001, 1, 0, 1},    {1, 70, 30001, -1, 1, 2}};
     be_device *device = test_device(BE_CUDA);
     gemm_extras extras = {0};
     assert_ok(device_allocate(device, GEMM_SCRATCH_BYTES, trials, &extras.scratch, &error));

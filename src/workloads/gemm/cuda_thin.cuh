@@ -68,10 +68,11 @@ template <typename number, int ACROSS> struct row_engine {
     int row = threadIdx.x / ACROSS; /* so only the first team stores */
     int column = threadIdx.x % ACROSS;
 
+    /* Each tile of a narrow C touches every cache line of B, so there must be few. */
     static bool accepts(const gemm_call *call) {
-        if (TEAMS == 1)
-            return call->m == 1;
-        return ACROSS == 1 ? call->m <= 8 && call->n <= 16 : call->m <= 2 && call->n <= 1024;
+        if (ACROSS == 1)
+            return call->n <= 2 * COLUMNS && call->m <= (call->n <= COLUMNS ? 4 : 2);
+        return call->m == 1 && (TEAMS == 1 || call->n <= 8 * COLUMNS);
     }
 
     __device__ static constexpr int row_offset(int) {
