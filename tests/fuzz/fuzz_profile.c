@@ -13,7 +13,11 @@ static void store_curves(profile *p) {
     be_error error;
     for (size_t i = 0; i < COUNT_OF(backends); i++) {
         const speed_curve curve = {
-            backends[i], 0, workload_variant(&gemm_workload, backends[i], "plain"), .count = 1,
+            backends[i],
+            0,
+            workload_variant(&gemm_workload, backends[i], "plain"),
+            .gpu = "",
+            .count = 1,
             .points = {{.work = 1e6, .bytes = 1e4, .total = 1e-3, .resident = 1e-3}}};
         MUST(speeds_store(p, &gemm_workload, BE_F64, &curve, &error) == BE_OK);
     }
