@@ -5,6 +5,14 @@ static program_output run_with(const char *fault) {
     return BREAKEVEN("run", "--plugin", built_path("bad_plugin.so"), "--preset", "quick", "--json");
 }
 
+static bool has_a_gpu(json_t *run) {
+    json_t *devices = json_at(run, "system.devices");
+    for (size_t i = 0; i < json_array_size(devices); i++)
+        if (strcmp(text_at(json_array_get(devices, i), "kind"), "cpu") != 0)
+            return true;
+    return false;
+}
+
 static void a_sound_plugin_runs_alone(void **state) {
     json_t *run = expect_status(0, run_with("none")).json;
     assert_int_equal(json_array_size(json_at(run, "results")), 1);
@@ -13,7 +21,7 @@ static void a_sound_plugin_runs_alone(void **state) {
     assert_contains(BREAKEVEN_OK("show", "latest").out, "the only variant measured");
     json_t *advice = BREAKEVEN_OK("advise", "mine", "--size", "1", "--json").json;
     assert_string_equal(text_at(advice, "precision"), "f32");
-    assert_true(json_is_false(json_at(advice, "partial")));
+    assert_int_equal(json_is_true(json_at(advice, "partial")), has_a_gpu(run));
     const char *listed = BREAKEVEN_OK("list", "mine", "--plugin", built_path("bad_plugin.so")).out;
     assert_contains(listed, "--steps");
     assert_null(strstr(listed, "gemm"));

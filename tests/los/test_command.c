@@ -30,7 +30,7 @@ static void warns_of_surprises(void **state) {
 }
 
 static void refuses_what_makes_no_sense(void **state) {
-    write_text("profiles.csv", "0,1,2\n0,1,1e39\n");
+    write_text("profiles.csv", "4,1,2\n0,1,1e39\n");
     expect_refusal("row 2, column 3", BREAKEVEN("los", "profiles.csv"));
     expect_refusal("--height", BREAKEVEN("los", "profiles.csv", "--height", "-2"));
     expect_refusal("only in f32", BREAKEVEN("los", "profiles.csv", "--precision", "f64"));
