@@ -145,7 +145,7 @@ template <typename number, int LANES> struct dot_engine {
     int column = threadIdx.x % LANES; /* so only a team's first thread stores */
 
     static bool accepts(const gemm_call *call) {
-        return call->n == 1 && (LANES == THREADS || call->k <= (LANES < 32 ? 48 : 32) * LANES);
+        return call->n == 1 && (LANES == THREADS || call->k <= 48 * LANES);
     }
 
     __device__ static constexpr int row_offset(int i) {
