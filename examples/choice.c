@@ -8,7 +8,7 @@
 
 #include <breakeven/breakeven.h>
 
-enum { LARGEST = 3000, ROUNDS = 7 };
+enum { LARGEST = 3000, ROUNDS = 15 };
 
 typedef enum job { GEMM_F32, GEMM_F64, DET_F64, JOBS } job;
 static const char *const job_names[JOBS] = {"gemm f32", "gemm f64", "det f64"};
