@@ -48,6 +48,11 @@ static void find_power(record *r, const device_info *card, const card_conditions
     if (lowered)
         TEXT_SET(f->advice, "The limit is set to %.0f W; nvidia-smi -pl %.0f restores the default.",
                  card->power_limit_watts, card->default_power_limit_watts);
+    else if (seen->peak_watts > 0 && seen->peak_watts < 0.5 * card->power_limit_watts)
+        TEXT_SET(f->advice,
+                 "Its own limit of %.0f W was far off, so the server or its operator may be "
+                 "capping it. This run's rates are too low; run again.",
+                 card->power_limit_watts);
     else
         TEXT_SET(f->advice, "That is normal under heavy load. Expect long jobs to run somewhat "
                             "below the rates of short ones.");

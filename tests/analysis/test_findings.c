@@ -236,6 +236,8 @@ static void throttling(void **state) {
     open_h100();
     seen->capped_readings = 40;
     expect("info:power-throttling", "normal");
+    seen->peak_watts = 209;
+    expect("info:power-throttling", "700 W was far off");
     card->power_limit_watts = 300;
     expect("warning:power-throttling", "-pl 700");
     open_h100();
