@@ -20,6 +20,9 @@ static const double CORE_FLOPS[] = {[BE_F32] = 60e9, [BE_F64] = 30e9};
 static const double CARD_FLOPS[] = {[BE_F32] = 8e12, [BE_F64] = 1e12};
 static const double LINK_BYTES = 12e9, CALL_SECONDS = 40e-6, CONTEXT_SECONDS = 0.5;
 
+/* Bytes a second that it costs the cores to find data in memory and not in their caches. */
+static const double COLD_BYTES = 8e9;
+
 static const double FAR = 100;
 
 enum { KEY_BYTES = 768 };
@@ -122,7 +125,7 @@ double problem_device_bytes(const be_problem *problem) {
 }
 
 /* A caller, unlike the benchmark, fetches the working arrays: the factors tell how far to trust
- * a determinant. */
+ * a determinant. From a GPU they arrive outside the caches. */
 static double working_bytes(const be_problem *problem) {
     double bytes = 0;
     for (int i = 0; i < BE_MAX_ARRAYS; i++)
@@ -151,8 +154,9 @@ static candidate foresee(const speed_table *table, const speed_curve *c,
                           c->context,
                           c->first_use,
                           follow_curve(c, fmax(problem->work, 1), bytes)};
-    foreseen.at.total +=
-        (foreseen.at.total - foreseen.at.resident) * working_bytes(problem) / bytes;
+    const double copying = foreseen.at.total - foreseen.at.resident;
+    if (!backend_on_host(c->backend))
+        foreseen.at.total += working_bytes(problem) * (copying / bytes + 1 / COLD_BYTES);
     const speed_point model = modelled(table, problem, backend_on_host(c->backend));
     if (problem->flops > 0 && problem->work > FAR * c->points[c->count - 1].work &&
         model.total < foreseen.at.total)
