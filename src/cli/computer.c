@@ -1,6 +1,10 @@
 #include "cli/computer.h"
 
+#include <omp.h>
+#include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "core/clock.h"
 #include "devices/cpu/topology.h"
@@ -27,6 +31,42 @@ static be_status read_options(const arguments *given, be_options *options, be_er
     return BE_OK;
 }
 
+static bool is_limited(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+static bool stacks_fit(int count) {
+    enum { SPARE_BYTES = 1 << 20 };
+    pthread_attr_t usual;
+    size_t stack_bytes = 0;
+    if (pthread_getattr_default_np(&usual) != 0)
+        return false;
+    pthread_attr_getstacksize(&usual, &stack_bytes);
+    pthread_attr_destroy(&usual);
+    const size_t bytes = (size_t)count * (stack_bytes + SPARE_BYTES);
+    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return room != MAP_FAILED && munmap(room, bytes) == 0;
+}
+
+/* OpenMP ends the process if it cannot start a thread. So under ulimit -v or -d the team starts
+ * before the files take its room, or not at all. */
+static void start_team_early(int threads) {
+    if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA))
+        return;
+    const int size = threads > 0 ? threads : cpu_topology_get()->info.usable_cores;
+    omp_set_num_threads(MIN(size, omp_get_max_threads())); /* so that no later team is larger */
+    if (size > 1 && !stacks_fit(size - 1)) {
+        print_warning("using one thread, as the memory limit (ulimit) leaves no room for %d", size);
+        omp_set_max_active_levels(0);
+    }
+#pragma omp parallel num_threads(size)
+    {
+#pragma omp barrier
+    }
+}
+
 be_status computer_precision(const arguments *given, const be_workload *workload,
                              be_precision *precision, be_error *error) {
     int chosen = workload->flags & BE_ONLY_F32 ? BE_F32 : BE_F64;
@@ -37,7 +77,9 @@ be_status computer_precision(const arguments *given, const be_workload *workload
     pick p;
     TRY(read_options(given, &options, error));
     TRY(wish_read(&options, &w, error));
-    return wish_pick(&w, workload, *precision, &p, error);
+    TRY(wish_pick(&w, workload, *precision, &p, error));
+    start_team_early(options.threads);
+    return BE_OK;
 }
 
 be_status computer_open(const arguments *given, const be_workload *workload,

@@ -20,7 +20,7 @@ typedef struct computer {
 } computer;
 
 /* --precision, or f64, or the only one that the workload has. Call it before reading files: it
- * also refuses a back end or variant that does not exist. */
+ * also refuses a back end or variant that does not exist, and makes sure of the threads. */
 be_status computer_precision(const arguments *given, const be_workload *workload,
                              be_precision *precision, be_error *error);
 

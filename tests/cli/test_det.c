@@ -49,11 +49,29 @@ static void benchmarks_a_singular_file(void **state) {
     assert_string_equal(text_at(run, "results.0.status"), "ok");
 }
 
+static void keeps_to_one_thread_under_a_memory_limit(void **state) {
+#ifdef SANITIZED
+    skip();
+#endif
+    write_text("a.csv", "0,2\n3,0\n");
+    const char *const words[] = {
+        "-c",
+        "ulimit -v 200000 && exec \"$0\" det a.csv --backend openmp --variant plain --threads 500",
+        built_path("../breakeven"), NULL};
+    const program_output output =
+        expect_status(0, program_finish(program_start_other("sh", words)));
+    assert_contains(output.out, "det = -6\n");
+    assert_contains(output.err, "using one thread");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        program_test(prints_any_magnitude),       program_test(names_what_ran),
-        program_test(marks_singular_matrices),    program_test(refuses_bad_matrices),
+        program_test(prints_any_magnitude),
+        program_test(names_what_ran),
+        program_test(marks_singular_matrices),
+        program_test(refuses_bad_matrices),
         program_test(benchmarks_a_singular_file),
+        program_test(keeps_to_one_thread_under_a_memory_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
