@@ -69,6 +69,7 @@ static void ordinary_files_give_the_same_matrix(void **state) {
         {"1.5 -2 3000;\n4 5.25 -6 ;\n", ""},
         {"# name: A\r\n# type: matrix\r\n# rows: 2\r\n 1.5 -2 3000\r\n 4 5.25 -6\r\n", ""},
         {"sep=,\n1.5,-2,3000\n4,05.25,-6\n", ""},
+        {"1.5,-2,3000\n4,05.25,-6\n", ""},
         {"01.5,-2,3000\n04,05.25,-6\n", ""},
         {"x,y,z,note\n1.5,-2,3000,good\n4,5.25,-6,\n", "1 column without numbers"},
         {BANNER "array real general\n% c\n2 3\n1.5\n4\n-2\n5.25\n3000\n-6", ""},
@@ -101,9 +102,7 @@ static void doubtful_text_is_refused_with_its_place(void **state) {
         {"2\n1 2\n3 4\n", "gives the size"},
         {"1,234\t5\n6\t7\n", "ambiguous"},
         {"1.234;5\n6;7\n", "ambiguous"},
-        {"1,5\n3,05\n", "line 2: \"3,05\" is ambiguous"},
-        {"-0,5,2,25\n3,5,1,75\n", "\"-0,5\" is ambiguous"},
-        {"1,200.5,3,000.5\n", "\"3,000.5\" is ambiguous"},
+        {"1,5\n3,05,2\n", "line 2: the rows differ in length; if \"3,05\" is one number"},
         {"1 200\t3 500,5\n4 500\t7 250\n", "thousands separators"},
         {"a b\n1 5 6\n2 7 8\n3 9 1\n4 2 3\n", "the first column is ambiguous"},
         {"# name: A\n# type: sparse matrix\n# rows: 2\n1 1 5\n2 2 6\n", "Octave"},
@@ -143,10 +142,33 @@ static void assumptions_are_told(void **state) {
     assert_matrix(save("m.csv", index.text), 3, 2, (double[]){0, 0.5, 1, 0.5, 2, 0.5}, index);
     const example labels = {"a;b;1,5\nc;d;2,5\n", "2 columns as row labels"};
     assert_matrix(save("m.csv", labels.text), 2, 1, (double[]){1.5, 2.5}, labels);
+    const example distances = {"0,1,2,3,4,5\n1,0,1,2,3,4\n", ""};
+    assert_matrix(save("m.csv", distances.text), 2, 6,
+                  (double[]){0, 1, 2, 3, 4, 5, 1, 0, 1, 2, 3, 4}, distances);
+    const example column = {"0\n0.5\n", ""};
+    assert_matrix(save("m.csv", column.text), 2, 1, (double[]){0, 0.5}, column);
+    const example title = {"Table 1\nx y\n3 4\n", "skipped lines 1 to 2"};
+    assert_matrix(save("m.csv", title.text), 1, 2, (double[]){3, 4}, title);
+    const example no_sizes = {"0 2 1\n3 4 5\n", ""};
+    assert_matrix(save("m.mtx", no_sizes.text), 2, 3, (double[]){0, 2, 1, 3, 4, 5}, no_sizes);
     const example rounded = {"-0,5,-2\n", ""};
     assert_matrix(save("m.csv", rounded.text), 1, 3, (double[]){-0.0, 5, -2}, rounded);
     const example comma = {"1,125;2\n", "not as thousands"};
     assert_matrix(save("m.csv", comma.text), 1, 2, (double[]){1.125, 2}, comma);
+}
+
+static void commas_in_regular_rows_separate(void **state) {
+    (void)state;
+    static const struct {
+        example file;
+        double values[4];
+    } rows[] = {{{"1,5,3,05\n", "\"3,05\" on line 1 as two numbers"}, {1, 5, 3, 5}},
+                {{"-0,5,2,25\n", "\"-0,5\" on line 1 as two numbers"}, {-0.0, 5, 2, 25}},
+                {{"1,200.5,3,000.5\n", "\"3,000.5\" on line 1 as two"}, {1, 200.5, 3, 0.5}},
+                {{"2024,01,05,3.5\n", ""}, {2024, 1, 5, 3.5}},
+                {{"sep=,\n1,000,3,05\n", ""}, {1, 0, 3, 5}}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_matrix(save("m.csv", rows[i].file.text), 1, 4, rows[i].values, rows[i].file);
 }
 
 static void symmetry_is_filled_in(void **state) {
@@ -259,6 +281,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {program_test(ordinary_files_give_the_same_matrix),
                                        program_test(doubtful_text_is_refused_with_its_place),
                                        program_test(assumptions_are_told),
+                                       program_test(commas_in_regular_rows_separate),
                                        program_test(symmetry_is_filled_in),
                                        program_test(npy_has_any_order_and_type),
                                        program_test(encodings_gzip_and_standard_input),

@@ -16,14 +16,24 @@ static bool is_whole(span number) {
     return number_read_integer(number.start, number.end, &value) == number.end;
 }
 
-/* Nobody writes the 05 of 3,05, the 000 of 1,000 or the -0 of -0,5 as a number by itself, unless
- * all numbers are padded with zeros, which the first column shows. */
-be_status doubt_commas(const source *file, const sample *taken, int first, int64_t labels,
-                       be_error *error) {
+/* Whether two cells, of which the second has a leading zero, could be one number. Where the table
+ * has points, a comma can only set thousands apart. */
+static bool could_be_one(span left, span right, bool has_points) {
+    left.start += *left.start == '-';
+    const char *point = memchr(right.start, '.', span_length(right));
+    const bool grouped = span_length(left) <= 3 && *left.start != '0' &&
+                         (point ? point : right.end) - right.start == 3;
+    return !has_leading_zero(left) && (grouped || !has_points);
+}
+
+/* Few write the 05 of 3,05, the 000 of 1,000 or the -0 of -0,5 as a number by itself, unless all
+ * numbers are padded with zeros, which the first column shows. Empty if there is no such pair. */
+static span find_split_number(const sample *taken, int first, int64_t labels) {
     span split = {0};
     const span rows = {taken->lines[first].start, taken->lines[taken->count - 1].end};
+    const bool has_points = memchr(rows.start, '.', span_length(rows));
     /* Rounding leaves a -0 too, so that counts only where all could be pairs. */
-    bool paired = !memchr(rows.start, '.', span_length(rows));
+    bool paired = !has_points;
     span minus_zero = {0};
     for (int i = first; i < taken->count; i++) {
         span line = taken->lines[i];
@@ -34,25 +44,40 @@ be_status doubt_commas(const source *file, const sample *taken, int first, int64
             if (item.kind != CELL_NUMBER || column < labels)
                 continue;
             if (column == labels && has_leading_zero(item.text))
-                return BE_OK;
+                return (span){0};
             const bool joined = column > labels && before.kind == CELL_NUMBER &&
                                 before.text.end + 1 == item.text.start &&
                                 is_digit(*item.text.start) && is_whole(before.text);
             paired &= (column - labels) % 2 ? joined : !line_is_over(line);
-            if (joined && !split.start && has_leading_zero(item.text))
+            if (joined && !split.start && has_leading_zero(item.text) &&
+                could_be_one(before.text, item.text, has_points))
                 split = (span){before.text.start, item.text.end};
             if (joined && span_is(before.text, "-0"))
                 minus_zero = (span){before.text.start, item.text.end};
         }
     }
-    if (!split.start && paired)
-        split = minus_zero;
+    return !split.start && paired ? minus_zero : split;
+}
+
+be_status doubt_commas(const source *file, const sample *taken, int first,
+                       const table_layout *layout, char *notice, be_error *error) {
+    const span split = find_split_number(taken, first, layout->labels);
     if (!split.start)
         return BE_OK;
-    return SOURCE_FAIL(file, split.start, error,
-                       "%s is ambiguous: if it is one number, use decimal points and no thousands "
-                       "separators; if it is two, put the line sep=, first",
-                       span_quoted(split).text);
+    const line_shape top = shape_of(layout->first_row, ',');
+    for (int i = first + 1; i < taken->count; i++)
+        if (shape_of(taken->lines[i], ',').last_figure != top.last_figure)
+            return SOURCE_FAIL(file, split.start, error,
+                               "the rows differ in length; if %s is one number, use decimal points "
+                               "and no thousands separators",
+                               span_quoted(split).text);
+    /* A name for each column settles it, but "Weight, kg" may be a single name. */
+    if (!layout->has_header || top.width == 2)
+        notice_add(notice,
+                   "read %s on line %" PRId64 " as two numbers; if it is one, use decimal points "
+                   "and no thousands separators",
+                   span_quoted(split).text, source_line_number(file, split.start));
+    return BE_OK;
 }
 
 static bool has_fraction(span line, char separator) {
@@ -80,8 +105,10 @@ be_status doubt_numbering(const source *file, const sample *taken, int first,
     if (first == 0 && (counts_from(row, separator, 0) || lists_years(row, separator))) {
         const int64_t width = shape_of(row, separator).width;
         const double start = first_cell(row, separator).value;
-        if (has_fraction(below, separator) ||
-            (width >= LONG_RAMP && !counts_from(below, separator, (int64_t)start + width)))
+        /* Values, if the count goes on in the next row or also runs down the first column. */
+        const bool patterned = counts_from(below, separator, (int64_t)start + width) ||
+                               counts_down_from(taken, 0, separator, (int64_t)start);
+        if ((width > 1 && has_fraction(below, separator)) || (width >= LONG_RAMP && !patterned))
             notice_add(
                 notice,
                 "read the first row (%.0f, %.0f, ...) as values; delete it if it is a header",
@@ -130,7 +157,7 @@ static bool lacks_market_banner(const source *file, const table_layout *layout, 
         return true;
     return source_has_ending(file, ".mtx") && next_integer(&line, &sizes[0]) &&
            next_integer(&line, &sizes[1]) && next_integer(&line, &sizes[2]) && line_is_over(line) &&
-           sizes[2] == rows - 1;
+           sizes[2] == rows - 1 && (double)sizes[2] <= (double)sizes[0] * (double)sizes[1];
 }
 
 /* Octave's own format looks like a table, also for a sparse matrix or several variables. */

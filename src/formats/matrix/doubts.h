@@ -5,9 +5,9 @@
 
 #include "formats/matrix/layout.h"
 
-/* Refuses commas that seem to lie inside numbers as well as between them. */
-be_status doubt_commas(const source *file, const sample *taken, int first, int64_t labels,
-                       be_error *error);
+/* Tells of commas that may lie inside numbers; refuses them if the rows differ in length. */
+be_status doubt_commas(const source *file, const sample *taken, int first,
+                       const table_layout *layout, char *notice, be_error *error);
 
 /* Tells of, or refuses, a first row or column that may only number the others. */
 be_status doubt_numbering(const source *file, const sample *taken, int first,

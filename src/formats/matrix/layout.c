@@ -30,6 +30,11 @@ static int find_first_row(const sample *taken, char separator) {
         const bool wordy = !(under_header && shape.numbers > 0) &&
                            shape.texts - shape.doubtful > figures &&
                            shape.texts > shapes[taken->count - 1].texts;
+        /* "Table 1" is no row if names follow, and the rows have no text. */
+        if (shape.texts > shape.doubtful && shapes[taken->count - 1].texts == 0 &&
+            first + 1 < taken->count && shapes[first + 1].width == usual_width &&
+            shapes[first + 1].last_figure == 0)
+            continue;
         if (shape.width == usual_width ? figures > 0 && !wordy
                                        : shape.numbers + 2 * shape.wordless > shape.texts)
             break;
@@ -176,6 +181,6 @@ be_status layout_find(const source *file, table_layout *layout, char *notice, be
     if (layout->labels > 0)
         doubt_labels(file, layout, notice);
     if (separator == ',' && !declared)
-        TRY(doubt_commas(file, &taken, first, layout->labels, error));
+        TRY(doubt_commas(file, &taken, first, layout, notice, error));
     return doubt_numbering(file, &taken, first, layout, notice, error);
 }
