@@ -111,6 +111,8 @@ static speed_point follow_curve(const speed_curve *c, double work, double bytes)
         copies[i] = (curve_point){at->bytes, fmax(at->total - at->resident, 1e-9)};
         setup[i] = (curve_point){at->bytes, at->setup};
     }
+    curve_cut_spikes(computing, (size_t)c->count);
+    curve_cut_spikes(copies, (size_t)c->count);
     const double resident = time_at(c, computing, work);
     const double copying = backend_on_host(c->backend) ? 0 : time_at(c, copies, bytes);
     return (speed_point){work, bytes, resident + copying, resident, time_at(c, setup, bytes)};

@@ -55,6 +55,24 @@ static void the_profile_gives_times_between_and_beyond_its_sizes(void **state) {
     profile_free(&p);
 }
 
+static void one_disturbed_size_does_not_mislead(void **state) {
+    learn_machine("opencl:7", "A card", 250);
+    record r = made_up_record();
+    made_up_result(&r, BE_OPENMP, "tuned", 700, 0.1, 0.1, 0);
+    assert_ok(profile_learn(&r, &error));
+    record_free(&r);
+    profile p;
+    profile_load(&p);
+    speed_table *table = speeds_load(&p, &gemm_workload, BE_F32);
+    REQUIRE(table, "out of memory");
+    assert_int_equal(table->curves[0].count, 5);
+    gemm_shape shape;
+    const be_problem problem = square(800, &shape);
+    assert_near(speeds_foresee(table, &problem, 0).items[0].at.total, 0.0512, 1e-5);
+    free(table);
+    profile_free(&p);
+}
+
 static void a_skinny_product_pays_for_its_bytes(void **state) {
     learn_machine("opencl:7", "A card", 250);
     profile p;
@@ -209,6 +227,7 @@ int main(void) {
         program_test(the_times_of_another_gpu_are_not_used),
         program_test(a_small_product_does_not_fetch_a_matrix_from_the_gpu),
         cmocka_unit_test(the_model_gives_way_to_a_slower_card),
+        program_test(one_disturbed_size_does_not_mislead),
         program_test(a_skinny_product_pays_for_its_bytes),
         program_test(a_gpu_without_room_gives_way_to_the_cpu),
         program_test(a_small_determinant_loads_no_driver),
