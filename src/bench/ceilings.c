@@ -2,6 +2,7 @@
  * OpenMP for the CPU, CUDA for a card that has it, and else OpenCL. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/ceiling.h"
 #include "bench/entrants.h"
@@ -78,5 +79,23 @@ be_status ceilings_measure(runner *r, const plan *p, be_error *error) {
         TRY(probe(r, device, "memory", "triad", device->f64 ? BE_F64 : BE_F32,
                   triad_bytes(system, device), error));
     }
+    return BE_OK;
+}
+
+static bool passes_fma(const record *r, const device_info *device, be_precision precision) {
+    LIST_EACH (const result, x, r->results)
+        if (x->precision == precision && x->of_ceiling > 1 && strcmp(x->ceiling, "fma") == 0 &&
+            same_hardware(device, system_device(&r->system, x->device)))
+            return true;
+    return false;
+}
+
+be_status ceilings_measure_again(runner *r, be_error *error) {
+    const system_info *system = &r->record->system;
+    LIST_EACH (const device_info, device, system->devices)
+        for (be_precision precision = BE_F32; precision <= BE_F64; precision++)
+            if (!hardware_is_listed_earlier(system, device) &&
+                passes_fma(r->record, device, precision))
+                TRY(probe(r, device, "peak", "fma", precision, 0, error));
     return BE_OK;
 }

@@ -67,7 +67,8 @@ static be_status plan_and_measure(runner *r, plan *p, double start, be_error *er
     r->listener->begun(r->listener);
     TRY(ceilings_measure(r, p, error));
     r->listener->begun(r->listener);
-    return measure_plan(r, p, start + PLANNED_SHARE * options->preset->seconds, error);
+    TRY(measure_plan(r, p, start + PLANNED_SHARE * options->preset->seconds, error));
+    return ceilings_measure_again(r, error);
 }
 
 be_status run_benchmark(const run_options *options, const run_listener *listener, record *r,

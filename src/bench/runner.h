@@ -25,4 +25,7 @@ be_status series_measure(runner *r, series *s, double deadline, be_error *error)
 /* The short probes that give the ceilings of the hardware that the plan uses. */
 be_status ceilings_measure(runner *r, const plan *p, be_error *error);
 
+/* Repeats each `fma` probe that a result has outrun: a neighbour may have had the cores then. */
+be_status ceilings_measure_again(runner *r, be_error *error);
+
 #endif

@@ -53,11 +53,21 @@ static void a_fault_at_work_becomes_a_row(void **state) {
                         "wrong");
 }
 
+static void a_rate_above_the_ceiling_has_the_probe_repeated(void **state) {
+    const size_t usual =
+        json_array_size(json_at(expect_status(0, run_with("none")).json, "probes"));
+    expect_status(0, run_with("flops"));
+    const program_output stored = BREAKEVEN_OK("show", "latest", "--json");
+    assert_int_equal(json_array_size(json_at(stored.json, "probes")), usual + 1);
+    assert_contains(stored.out, "rate-above-ceiling");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(a_sound_plugin_runs_alone),
         program_test(one_that_cannot_be_used_is_refused),
         program_test(a_fault_at_work_becomes_a_row),
+        program_test(a_rate_above_the_ceiling_has_the_probe_repeated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

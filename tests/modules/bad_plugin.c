@@ -18,6 +18,7 @@ static be_status crash_on(const char *name) {
 
 static be_status describe(const be_request *request, be_problem *problem, be_error *error) {
     problem->work = !is_fault("work");
+    problem->flops = is_fault("flops") ? 1e15 : 0;
     problem->arrays[0] = (be_array){BE_OUTPUT, .bytes = sizeof(int64_t)};
     return crash_on("describe");
 }
