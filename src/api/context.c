@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/speeds.h"
+#include "api/forecast.h"
 #include "core/text.h"
 #include "workloads/job.h"
 
@@ -166,7 +166,7 @@ static bool is_another_gpu(be_context *context, const candidate *c, speed_table 
     const device_address address = {c->backend, c->index, context->wish.threads, NULL};
     if (backend_on_host(c->backend) || open_device(context, &address, &device, &later) != BE_OK)
         return false;
-    if (speeds_limit_card(table, &device->info))
+    if (forecast_limit_card(table, &device->info))
         return true;
     if (!c->gpu || strcmp(c->gpu, device->info.name) == 0)
         return false;
@@ -188,8 +188,8 @@ static be_status choose(be_context *context, const question *asked, const be_pro
     const candidate *cpu = NULL;
     const candidate *best = NULL;
     do {
-        all = speeds_foresee(table, problem, context->wish.threads);
-        speeds_add_fetching(&all, asked->bytes_on_gpu);
+        all = forecast_candidates(table, problem, context->wish.threads);
+        forecast_add_fetching(&all, asked->bytes_on_gpu);
         best = best_candidate(context, &all, how, &cpu, is_final);
     } while (is_another_gpu(context, best, table));
     char why[192];

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/speeds.h"
+#include "api/forecast.h"
 
 #include "workloads/list.h"
 

@@ -1,7 +1,7 @@
 /* How `auto` chooses, by a made-up profile. OpenCL stands for the GPU where choices are only
  * foreseen; one that is carried out finds that the profile's GPU is not there. */
 #include "api/context.h"
-#include "api/speeds.h"
+#include "api/forecast.h"
 #include "bench/learn.h"
 #include "core/text.h"
 #include "devices/cpu/topology.h"
@@ -44,7 +44,7 @@ static void the_profile_gives_times_between_and_beyond_its_sizes(void **state) {
     REQUIRE(table, "out of memory");
     for (int64_t n = 700; n < 4000; n += 2300) {
         const be_problem problem = square(n, &shape);
-        const candidates all = speeds_foresee(table, &problem, 0);
+        const candidates all = forecast_candidates(table, &problem, 0);
         assert_true(all.measured);
         assert_int_equal(all.count, 2);
         assert_near(all.items[0].at.total, 0.1 * pow((double)n / 1000, 3), 1e-5);
@@ -68,7 +68,7 @@ static void one_disturbed_size_does_not_mislead(void **state) {
     assert_int_equal(table->curves[0].count, 5);
     gemm_shape shape;
     const be_problem problem = square(800, &shape);
-    assert_near(speeds_foresee(table, &problem, 0).items[0].at.total, 0.0512, 1e-5);
+    assert_near(forecast_candidates(table, &problem, 0).items[0].at.total, 0.0512, 1e-5);
     free(table);
     profile_free(&p);
 }
@@ -82,7 +82,7 @@ static void a_skinny_product_pays_for_its_bytes(void **state) {
     be_problem problem = {.precision = BE_F32};
     gemm_shape shape = {.m = 25000, .n = 1, .k = 40000};
     gemm_define(&problem, &shape);
-    const candidates all = speeds_foresee(table, &problem, 0);
+    const candidates all = forecast_candidates(table, &problem, 0);
     /* The work of n = 1000, and 83 times the bytes of n = 2000. */
     assert_near(all.items[0].at.total, 0.1, 1e-5);
     assert_near(all.items[1].at.total, 0.83, 0.01);
@@ -95,14 +95,14 @@ static void the_model_gives_way_to_a_slower_card(void **state) {
     speed_table *table = speeds_load(&(profile){0}, &gemm_workload, BE_F64);
     REQUIRE(table, "out of memory");
     device_info card = {.units = 25, .clock_hz = 2e9, .fma_lanes_f32 = 128};
-    assert_false(speeds_limit_card(table, &card));
+    assert_false(forecast_limit_card(table, &card));
     card.fma_lanes_f64 = 2;
-    assert_true(speeds_limit_card(table, &card));
-    assert_false(speeds_limit_card(table, &card));
+    assert_true(forecast_limit_card(table, &card));
+    assert_false(forecast_limit_card(table, &card));
     be_problem problem = {.precision = BE_F64};
     gemm_shape shape = {.m = 10000, .n = 10000, .k = 10000};
     gemm_define(&problem, &shape);
-    const candidates all = speeds_foresee(table, &problem, 0);
+    const candidates all = forecast_candidates(table, &problem, 0);
     free(table);
     if (all.count == 1)
         SKIP("this build has no CUDA");

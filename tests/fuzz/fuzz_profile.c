@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "api/speeds.h"
+#include "api/forecast.h"
 #include "fuzz.h"
 #include "workloads/gemm/gemm.h"
 #include "workloads/list.h"
@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int64_t work = 1; work < INT64_MAX / 1000; work *= 1000) {
         const be_problem problem = {
             .precision = BE_F64, .work = (double)work, .flops = (double)work};
-        const candidates all = speeds_foresee(table, &problem, 0);
+        const candidates all = forecast_candidates(table, &problem, 0);
         for (int i = 0; i < all.count; i++)
             MUST(isfinite(all.items[i].at.total) && all.items[i].at.total > 0);
     }
