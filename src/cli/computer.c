@@ -1,12 +1,11 @@
 #include "cli/computer.h"
 
 #include <omp.h>
-#include <pthread.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include "core/clock.h"
+#include "core/threads.h"
 #include "devices/cpu/topology.h"
 #include "report/numbers.h"
 #include "report/style.h"
@@ -31,33 +30,19 @@ static be_status read_options(const arguments *given, be_options *options, be_er
     return BE_OK;
 }
 
-static bool is_limited(int resource) {
+static bool memory_is_limited(void) {
     struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) ||
+           (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY);
 }
 
-static bool stacks_fit(int count) {
-    enum { SPARE_BYTES = 1 << 20 };
-    pthread_attr_t usual;
-    size_t stack_bytes = 0;
-    if (pthread_getattr_default_np(&usual) != 0)
-        return false;
-    pthread_attr_getstacksize(&usual, &stack_bytes);
-    pthread_attr_destroy(&usual);
-    const size_t bytes = (size_t)count * (stack_bytes + SPARE_BYTES);
-    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return room != MAP_FAILED && munmap(room, bytes) == 0;
-}
-
-/* OpenMP ends the process if it cannot start a thread. So under ulimit -v or -d the team starts
- * before the files take its room, or not at all. */
+/* Under ulimit -v or -d the team starts before the files take its room, or not at all. */
 static void start_team_early(int threads) {
-    if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA))
+    if (!memory_is_limited())
         return;
     const int size = threads > 0 ? threads : cpu_topology_get()->info.usable_cores;
     omp_set_num_threads(MIN(size, omp_get_max_threads())); /* so that no later team is larger */
-    if (size > 1 && !stacks_fit(size - 1)) {
+    if (size > 1 && !threads_can_start(size - 1)) {
         print_warning("using one thread, as the memory limit (ulimit) leaves no room for %d", size);
         omp_set_max_active_levels(0);
     }

@@ -4,7 +4,8 @@
 
 #include <omp.h>
 #include <pthread.h>
-#include <stdlib.h>
+
+#include "core/threads.h"
 
 enum { WORTH_A_TEAM = 4096 };
 
@@ -59,28 +60,6 @@ static void lose_team(void) {
 
 static void watch_forks(void) {
     pthread_atfork(NULL, NULL, lose_team);
-}
-
-static void *pass_gate(void *gate) {
-    pthread_mutex_lock(gate);
-    pthread_mutex_unlock(gate);
-    return NULL;
-}
-
-/* Whether the limits on memory and on processes allow so many more threads at once. */
-static bool threads_can_start(int count) {
-    pthread_t *threads = calloc((size_t)count, sizeof *threads);
-    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
-    int started = 0;
-    pthread_mutex_lock(&gate);
-    while (threads && started < count &&
-           pthread_create(&threads[started], NULL, pass_gate, &gate) == 0)
-        started++;
-    pthread_mutex_unlock(&gate);
-    for (int i = 0; i < started; i++)
-        pthread_join(threads[i], NULL);
-    free(threads);
-    return started == count;
 }
 
 /* The team starts at once, before the call's own memory can take its room. Its members

@@ -1,0 +1,10 @@
+/* OpenMP ends the process if it cannot start a thread, so that is tried beforehand. */
+#ifndef CORE_THREADS_H
+#define CORE_THREADS_H
+
+#include <stdbool.h>
+
+/* Whether the limits on memory and on processes allow so many more threads at once. */
+bool threads_can_start(int count);
+
+#endif
