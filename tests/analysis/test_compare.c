@@ -104,9 +104,20 @@ static void a_lost_device_is_a_regression(void **state) {
     record_free(&after);
 }
 
+static void a_device_that_was_never_listed_is_not_lost(void **state) {
+    record r = made_up_record();
+    made_up_result(&r, BE_CUDA, "tuned", 1, 1, 1, 0.01);
+    r.system.devices.count = 1;
+    comparison c = compare_records(&r, &r, 0.1);
+    assert_null(c.lost_device);
+    comparison_free(&c);
+    record_free(&r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lost_device_is_a_regression),
+        cmocka_unit_test(a_device_that_was_never_listed_is_not_lost),
         cmocka_unit_test(an_unchanged_machine_rarely_raises_an_alarm),
         cmocka_unit_test(twice_as_slow_is_caught),
         cmocka_unit_test(the_threshold_sets_what_counts),
