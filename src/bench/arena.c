@@ -10,8 +10,6 @@
 #include "core/memory.h"
 #include "core/text.h"
 
-enum { HUGE_PAGE = 2 << 20 };
-
 #ifndef MADV_COLLAPSE
 #define MADV_COLLAPSE 25 /* since Linux 6.1 */
 #endif

@@ -6,7 +6,7 @@
 #include "core/cgroup.h"
 #include "core/text.h"
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, WORTH_ASKING = 64 << 20 };
+enum { CACHE_LINE = 64, WORTH_ASKING = 64 << 20 };
 
 size_t memory_bytes(int64_t rows, int64_t columns, size_t element) {
     size_t bytes = 0;

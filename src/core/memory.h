@@ -6,6 +6,8 @@
 
 C_BEGIN
 
+enum { HUGE_PAGE = 2 << 20 };
+
 /* rows * columns * element, or SIZE_MAX, which no allocation grants, if that does not fit. */
 size_t memory_bytes(int64_t rows, int64_t columns, size_t element);
 

@@ -25,7 +25,7 @@ static be_status describe(int index, device_info *info, be_error *error) {
 
 static be_status open_device(be_device *device, const device_address *address, be_error *error) {
     if (address->backend != BE_SERIAL)
-        device->threads = address->threads > 0 ? address->threads : device->info.usable_cores;
+        device->threads = device->host_threads;
     return address->backend == BE_BLAS ? blas_open(device, address->library, error) : BE_OK;
 }
 

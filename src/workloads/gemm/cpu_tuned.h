@@ -2,6 +2,7 @@
 #ifndef WORKLOADS_GEMM_CPU_TUNED_H
 #define WORKLOADS_GEMM_CPU_TUNED_H
 
+#include "core/memory.h"
 #include "workloads/gemm/cpu_kernels.h"
 
 /* The kernels, and the sizes of the caches that blocks are cut for. */
@@ -40,7 +41,7 @@ void gemm_on_team(const gemm_plan *plan, const gemm_call *call, int threads, voi
 /* Rounds large scratch up to huge pages. Scattered small pages would crowd some sets of the
  * second-level cache and leave others empty. */
 static inline size_t gemm_pages(size_t bytes) {
-    enum { LARGE = 256 << 10, HUGE_PAGE = 2 << 20 };
+    enum { LARGE = 256 << 10 };
     return bytes < LARGE ? bytes : ROUND_UP(bytes, HUGE_PAGE);
 }
 
