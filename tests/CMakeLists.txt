@@ -65,6 +65,12 @@ if(HAVE_CUDA)
   endforeach()
 endif()
 
+# A benchmark, which is no test.
+if(HAVE_CUDA)
+  add_executable(speed.level3 speed/level3.c)
+  target_link_libraries(speed.level3 PRIVATE tools)
+endif()
+
 target_link_libraries(api.call_scope PRIVATE library)
 target_link_libraries(api.library PRIVATE library)
 target_link_libraries(api.strided PRIVATE library)
