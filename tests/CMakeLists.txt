@@ -65,7 +65,13 @@ if(HAVE_CUDA)
   endforeach()
 endif()
 
-# A benchmark, which is no test.
+# Benchmarks, which are no tests.
+find_library(BLAS_32 libblas.so.3)
+if(BLAS_32)
+  add_executable(speed.dgemm speed/dgemm.c)
+  target_include_directories(speed.dgemm PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(speed.dgemm PRIVATE ${BLAS_32} settings)
+endif()
 if(HAVE_CUDA)
   add_executable(speed.level3 speed/level3.c)
   target_link_libraries(speed.level3 PRIVATE tools)

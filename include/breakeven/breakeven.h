@@ -105,15 +105,17 @@ typedef struct be_solution {
     double condition; /* an estimate, after scaling the rows and columns */
 } be_solution;
 
-/* Solves a x = b, where a is n x n, and b and x are n x rhs. BE_BAD_INPUT if a is found singular or
- * a value is not finite. With a `solution` to fill, it also scales a, estimates its condition and
- * refines x. With NULL it spares that time, unless the pivots are suspicious. */
+/* Solves a x = b, where a is n x n, b and x are n x rhs, and none is empty. BE_BAD_INPUT if a is
+ * found singular or a value is not finite. With a `solution` to fill, it also scales a, estimates
+ * its condition and refines x. With NULL it spares that time, unless the pivots or the residual are
+ * suspicious. */
 BE_API be_status be_solve(be_context *context, be_precision precision, int64_t n, int64_t rhs,
                           const void *a, const void *b, void *x, be_solution *solution,
                           be_error *error);
 
 /* The lower triangular l with a = l l', and zeros above. It reads only the lower triangle of the
- * n x n matrix a. BE_BAD_INPUT if that is not positive definite. */
+ * n x n matrix a. BE_BAD_INPUT if that is found not to be positive definite; rounding may hide
+ * that it is singular. */
 BE_API be_status be_cholesky(be_context *context, be_precision precision, int64_t n, const void *a,
                              void *l, be_error *error);
 

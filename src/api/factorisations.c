@@ -6,6 +6,7 @@
 #include "core/reals.h"
 #include "workloads/cholesky/cholesky.h"
 #include "workloads/linear_system.h"
+#include "workloads/solve/residual.h"
 #include "workloads/solve/solve.h"
 
 static dispatch_key det_key(be_precision precision, int64_t n) {
@@ -102,9 +103,10 @@ static be_status solve_plainly(const method *m, be_problem *problem, const linea
     if (!transpose(vectors->input, system->b, system->precision, system->n, system->rhs))
         return BE_OK;
     TRY(job_compute(m->device, m->variant, problem, m->block, error));
-    *sound = has_even_pivots(problem) &&
-             transpose(system->x, vectors->output, system->precision, system->rhs, system->n);
-    return BE_OK;
+    if (!has_even_pivots(problem) ||
+        !transpose(system->x, vectors->output, system->precision, system->rhs, system->n))
+        return BE_OK;
+    return solve_fits_equations(m->host, system, sound, error);
 }
 
 be_status be_solve(be_context *context, be_precision precision, int64_t n, int64_t rhs,

@@ -1,5 +1,8 @@
 #include "devices/nvidia.h"
+#include "core/text.h"
 
+#include <glob.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +43,30 @@ int nvidia_board_width(const char *name) {
             return narrow_boards[i].width;
     }
     return 16;
+}
+
+bool nvidia_is_large_card(const char *name) {
+    static const char *const models[] = {"A100", "H100", "H200", "B200"};
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        const char *found = strstr(name, models[i]);
+        if (found && found[strlen(models[i])] != '0') /* as in the RTX A1000 */
+            return true;
+    }
+    return false;
+}
+
+bool nvidia_lists_large_cards(const char *root) {
+    char pattern[PATH_MAX];
+    TEXT_SET(pattern, "%s/proc/driver/nvidia/gpus/*/information", root);
+    glob_t files = {0};
+    bool large = glob(pattern, 0, NULL, &files) == 0;
+    for (size_t i = 0; large && i < files.gl_pathc; i++) {
+        char model[128];
+        large = text_read_field(files.gl_pathv[i], "Model", model, sizeof model) &&
+                nvidia_is_large_card(model);
+    }
+    globfree(&files);
+    return large;
 }
 
 f64_emulation nvidia_f64_emulation(void) {

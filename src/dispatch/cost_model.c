@@ -90,6 +90,10 @@ assumed_speeds cost_assume_gpu(be_precision precision) {
     return (assumed_speeds){precision == BE_F32 ? 8e12 : 1e12, 12e9, GPU_CALL_SECONDS};
 }
 
+assumed_speeds cost_assume_large_gpu(void) {
+    return (assumed_speeds){12e12, 20e9, GPU_CALL_SECONDS};
+}
+
 call_cost cost_from_speeds(assumed_speeds speeds, double flops, double bytes) {
     const double resident = speeds.call_seconds + flops / speeds.flops;
     return (call_cost){flops, bytes, resident + bytes / speeds.link_bytes, resident, 0};

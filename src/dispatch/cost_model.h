@@ -35,6 +35,8 @@ typedef struct assumed_speeds {
 /* Cores with AVX2, and a mid-range card with its link. They err on the side of the CPU. */
 assumed_speeds cost_assume_cpu(be_precision precision, int cores);
 assumed_speeds cost_assume_gpu(be_precision precision);
+/* An A100 on PCIe 4, for it and for the larger cards since. */
+assumed_speeds cost_assume_large_gpu(void);
 
 call_cost cost_from_speeds(assumed_speeds speeds, double flops, double bytes);
 

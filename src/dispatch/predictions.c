@@ -11,15 +11,25 @@ static const double CONTEXT_SECONDS = 0.5;
 /* Assumed, over a card's f64 units. It errs on the side of the CPU. */
 static const double EMULATION_GAIN = 3;
 
-static assumed_speeds card_speeds(const speed_table *table) {
-    assumed_speeds speeds = cost_assume_gpu(table->precision);
+/* The driver's list is read once, and not for a call that no card could win. */
+static bool has_large_card(const speed_table *table, double flops) {
+    static _Atomic enum { NOT_READ, SMALL, LARGE } listed;
+    if (listed == NOT_READ && flops > 1e7)
+        listed = nvidia_lists_large_cards("") ? LARGE : SMALL;
+    return table->card_is_large || listed == LARGE;
+}
+
+static assumed_speeds card_speeds(const speed_table *table, double flops) {
+    assumed_speeds speeds =
+        has_large_card(table, flops) ? cost_assume_large_gpu() : cost_assume_gpu(table->precision);
     speeds.flops = fmin(speeds.flops, table->card_flops);
     return speeds;
 }
 
 static call_cost assumed_cost(const speed_table *table, const dispatch_key *key, bool on_cpu) {
     const int cores = cpu_topology_get()->info.usable_cores;
-    return cost_from_speeds(on_cpu ? cost_assume_cpu(table->precision, cores) : card_speeds(table),
+    return cost_from_speeds(on_cpu ? cost_assume_cpu(table->precision, cores)
+                                   : card_speeds(table, key->flops),
                             key->flops, key->bytes);
 }
 
@@ -41,9 +51,11 @@ bool predictions_limit_card(speed_table *table, const device_info *card) {
     const bool emulates = table->precision == BE_F64 && nvidia_emulates_f64(card);
     const double flops =
         share_of_peak * 2 * lanes * card->units * card->clock_hz * (emulates ? EMULATION_GAIN : 1);
-    const bool news = emulates && !table->card_emulates;
+    const bool large = nvidia_is_large_card(card->name);
+    const bool news = (emulates && !table->card_emulates) || (large && !table->card_is_large);
+    table->card_is_large |= large;
     table->card_emulates |= emulates;
-    const bool slower = flops > 0 && flops < card_speeds(table).flops;
+    const bool slower = flops > 0 && flops < card_speeds(table, 0).flops;
     if (slower)
         table->card_flops = flops;
     return slower || news;

@@ -21,8 +21,8 @@ typedef struct predictions {
     prediction items[MOST_PREDICTIONS];
 } predictions;
 
-/* True if the model had assumed more of the GPU than this one can do, or another way to do it; it
- * then no longer does. */
+/* True if the model had assumed more of the GPU than this one can do, far less, or another way to
+ * do it; it then no longer does. */
 bool predictions_limit_card(speed_table *table, const device_info *card);
 
 /* `threads` is 0 for all cores. */

@@ -123,7 +123,7 @@ speed_table *speeds_load(const profile *p, const be_workload *workload, be_preci
     table->workload = workload;
     table->precision = precision;
     table->card_flops = INFINITY;
-    table->card_emulates = false;
+    table->card_is_large = table->card_emulates = false;
     table->count = 0;
     for (const be_variant *const *v = workload->variants; *v && p->count > 0; v++)
         if ((*v)->name)

@@ -32,6 +32,7 @@ typedef struct speed_table {
     const be_workload *workload;
     be_precision precision;
     double card_flops;  /* the most that a started GPU can do; else infinite */
+    bool card_is_large; /* a started one is, as nvidia_is_large_card has it */
     bool card_emulates; /* it makes f64 products on its integer tensor cores */
     int count;
     speed_curve curves[MOST_PREDICTIONS - 2]; /* one without points has given a wrong answer */

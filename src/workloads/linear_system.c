@@ -4,6 +4,7 @@
  */
 #include "workloads/linear_system.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -33,6 +34,7 @@ typedef struct refinement {
     double *unknowns; /* |x| */
     double *errors;   /* |r| + rounding (|A| |x| + |b|), scaled as the row is */
     double *column_scales;
+    double least_x;   /* of the columns' largest magnitudes, but for zeros */
     double norm_of_a; /* the largest sum of magnitudes in a row */
 } refinement;
 
@@ -124,6 +126,14 @@ static double worst_in_row(const refinement *r, const void *array, int64_t i, do
     return worst;
 }
 
+/* What underflow may hide in an equation that is divided by 2^exponent, against its X: in A, in B,
+ * in the products of the residual, and in this file's own arithmetic. */
+static double lost_to_underflow(const refinement *r, int32_t exponent) {
+    const double least = r->system->precision == BE_F32 ? (double)FLT_TRUE_MIN : DBL_TRUE_MIN;
+    const double each = ldexp(least, -exponent) + DBL_TRUE_MIN;
+    return (double)r->system->n * (each + each / r->least_x);
+}
+
 /* Gives the backward error: by which fraction an equation's numbers would have to change. */
 static double measure_rows(refinement *r) {
     const linear_system *s = r->system;
@@ -131,6 +141,9 @@ static double measure_rows(refinement *r) {
     const double rounding = fmax(sqrt((double)s->n), 2) * precision_roundoff(r->factors.precision);
     for (int64_t j = 0; j < s->n; j++)
         r->unknowns[j] = worst_in_row(r, s->x, j, 1);
+    r->least_x = INFINITY;
+    for (const column_norms *c = r->columns; c < r->columns + s->rhs; c++)
+        r->least_x = c->x > 0 ? fmin(r->least_x, c->x) : r->least_x;
     double backward = 0;
     double norm = 0;
 #pragma omp parallel for schedule(static) num_threads(r->host->threads) if (s->n > WORTH_THREADS)  \
@@ -148,7 +161,8 @@ static double measure_rows(refinement *r) {
             sum += magnitude;
         }
         const double residual = worst_in_row(r, r->residuals, i, scale);
-        r->errors[i] = ldexp(residual + rounding * size, exponent - r->row_exponents[i]);
+        r->errors[i] = ldexp(residual + rounding * size, exponent - r->row_exponents[i]) +
+                       lost_to_underflow(r, r->row_exponents[i]);
         backward = fmax(backward, residual > 0 ? residual / size : 0);
         norm = fmax(norm, sum);
     }
@@ -201,6 +215,7 @@ static be_status judge(const refinement *r, system_accuracy *accuracy, be_error 
     }
     double bound = 0;
     TRY(det_inverse_norm(r->system->n, spread_errors, r, &bound, error));
+    bound += (r->factors.precision == BE_F32 ? (double)FLT_TRUE_MIN : DBL_TRUE_MIN) / r->least_x;
     accuracy->digits = (int)fmax(0, -log10(fmax(bound, epsilon)));
     return BE_OK;
 }

@@ -91,6 +91,33 @@ static void growth_gives_no_wrong_solution(void **state) {
         }
 }
 
+static void growth_is_not_called_singular(void **state) {
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < N; j++)
+            a[i * N + j] = i == j || i == N - 1 ? 1 : -0.7 * (i < j);
+    double worst = 0;
+    assert_fails(solve_for_x(N, NULL, &worst, &error), BE_BAD_INPUT, "elements grow");
+}
+
+static void underflow_costs_digits(void **state) {
+    be_solution found;
+    assert_ok(be_solve(context, BE_F64, 1, 1, &(double){0.7}, &(double){1.234567e-316}, got, &found,
+                       &error));
+    assert_in_range(found.digits, 5, 7);
+    const float wide[] = {0, 3e-3F, 8e-25F, -7e21F, 0, 3e-20F, 2e-20F, 0, 0};
+    float out[3];
+    assert_ok(be_solve(context, BE_F32, 3, 1, wide, (float[]){-1e-4F, 0, 0}, out, &found, &error));
+    assert_true(found.digits == 0 || fabs((double)out[2]) < pow(10, -found.digits) / 30);
+}
+
+static void even_pivots_hide_no_wrong_solution(void **state) {
+    const double scaled[] = {0, 5e-16, 1e-20, 0, 5e-15, 0, 9e-17, -8e18, 0};
+    assert_ok(
+        be_solve(context, BE_F64, 3, 1, scaled, (double[]){-7e14, 2e-10, -2e3}, got, NULL, &error));
+    assert_near(got[0] / ((8e18 * 4e4 - 2e3) / 9e-17), 1, 1e-12);
+    assert_near(got[1], 4e4, 1e-8);
+}
+
 static void singular_systems_are_refused(void **state) {
     const matrix_kind kinds[] = {MATRIX_CONSTANT, MATRIX_LOW_RANK, MATRIX_HILBERT, MATRIX_RAMP};
     double worst = 0;
@@ -149,6 +176,9 @@ int main(void) {
         ON(opencl, the_digits_are_there),
         ON(cuda, the_digits_are_there),
         ON(NULL, growth_gives_no_wrong_solution),
+        ON(NULL, growth_is_not_called_singular),
+        ON(NULL, underflow_costs_digits),
+        ON(NULL, even_pivots_hide_no_wrong_solution),
         ON(NULL, singular_systems_are_refused),
         ON(NULL, bad_values_are_named),
         ON(NULL, cholesky_reads_and_writes_the_lower_triangle),

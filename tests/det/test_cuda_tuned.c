@@ -24,13 +24,14 @@ static void several_blocks(void **state) {
 static be_status run_within(be_job *job, lu_panel_limits most, be_error *error) {
     const lu_call call = det_call_of(job);
     lu_panel_limits limits;
-    TRY(lu_cuda_kernel.prepare(job->device, &call, &(size_t){0}, error));
+    linalg_context context = {job->device, .stream = job->stream};
+    size_t bytes = 0;
+    TRY(lu_cuda_kernel.prepare(job->device, &call, &bytes, error));
     TRY(lu_cuda_panel_limits(job->device, call.precision, &limits, error));
-    TRY(job_allocate(job, limits.mailbox_bytes, NULL, &limits.mailbox, error));
+    TRY(job_allocate(job, bytes, NULL, &context.workspace, error));
     limits.cluster_blocks = MIN(limits.cluster_blocks, most.cluster_blocks);
     limits.grid_blocks = MIN(limits.grid_blocks, most.grid_blocks);
-    return lu_cuda_run_within(&(linalg_context){job->device, .stream = job->stream}, &call,
-                              (result_parts){0}, &limits, error);
+    return lu_cuda_run_within(&context, &call, (result_parts){0}, &limits, error);
 }
 
 /* At n = 1100 the first panels are too tall for two blocks, and the next ones fill them. */

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/text.h"
+#include "devices/nvidia.h"
 #include "devices/pci.h"
 #include "support/program.h"
 
@@ -95,10 +96,21 @@ static void an_address_gets_its_domain_unless_that_is_ambiguous(void **state) {
     assert_string_equal(card.pci, "");
 }
 
+static void large_cards_are_known_by_the_drivers_list(void **state) {
+    assert_false(nvidia_lists_large_cards("."));
+    write_text("proc/driver/nvidia/gpus/0000:19:00.0/information",
+               "Model: \t\t NVIDIA H100 80GB HBM3\nIRQ:   \t\t 16\n");
+    assert_true(nvidia_lists_large_cards("."));
+    write_text("proc/driver/nvidia/gpus/0000:3b:00.0/information",
+               "Model: \t\t NVIDIA RTX A1000\n");
+    assert_false(nvidia_lists_large_cards("."));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(the_slot_is_the_port_above_the_card),
         program_test(laptops_and_virtual_machines_have_no_known_slot),
+        program_test(large_cards_are_known_by_the_drivers_list),
         program_test(a_card_on_the_root_bus_has_no_known_slot),
         program_test(the_link_inside_a_card_is_passed_over),
         program_test(an_address_gets_its_domain_unless_that_is_ambiguous),

@@ -130,6 +130,25 @@ static void the_model_gives_way_to_a_slower_card(void **state) {
     assert_true(all.items[1].at.resident > key.flops / 200e9);
 }
 
+static void a_large_card_wins_sooner(void **state) {
+    speed_table *table = speeds_load(&(profile){0}, &gemm_workload, BE_F64);
+    REQUIRE(table, "out of memory");
+    const device_info card = {.name = "NVIDIA H200",
+                              .units = 132,
+                              .clock_hz = 2e9,
+                              .capability = 90,
+                              .fma_lanes_f64 = 64};
+    assert_true(predictions_limit_card(table, &card));
+    assert_false(predictions_limit_card(table, &card));
+    const dispatch_key key =
+        gemm_key(BE_F64, &(gemm_shape){.m = 2048, .n = 2048, .k = 2048}, USED_ONCE);
+    const predictions all = predictions_for(table, &key, 0);
+    free(table);
+    if (all.count == 1)
+        SKIP("this build has no CUDA");
+    assert_near(all.items[1].at.total, 6e-3, 2e-3);
+}
+
 static void a_card_with_few_f64_units_emulates(void **state) {
     speed_table *table = speeds_load(&(profile){0}, &gemm_workload, BE_F64);
     REQUIRE(table, "out of memory");
@@ -307,6 +326,7 @@ int main(void) {
         program_test(a_small_product_does_not_fetch_a_matrix_from_the_gpu),
         cmocka_unit_test(the_model_gives_way_to_a_slower_card),
         cmocka_unit_test(a_card_with_few_f64_units_emulates),
+        cmocka_unit_test(a_large_card_wins_sooner),
         program_test(times_of_a_new_revision_replace_the_old_ones),
         program_test(one_disturbed_size_does_not_mislead),
         program_test(a_skinny_product_pays_for_its_bytes),

@@ -151,7 +151,6 @@ static void require_covered(const gemm_tiling *t) {
     const unsigned split_tiles = t->tiles - t->whole;
     const unsigned side = t->triangle == BOTH_TRIANGLES ? 0 : MIN(t->down, t->across);
     assert_int_equal(t->tiles, t->down * t->across - side * (side - 1) / 2);
-    assert_true(split_tiles >= side);
     assert_int_equal(t->down, CEIL_DIV(t->call.m, t->rows));
     assert_int_equal(t->across, CEIL_DIV(t->call.n, t->columns));
     assert_int_equal(t->shares, t->whole + split_tiles * t->parts);
@@ -185,8 +184,6 @@ static void plans_cover_the_product(void **state) {
         const gemm_tiling tiling = plan(cards[card].kernels, &cards[card].info, call, i % 3 > 0);
         require_covered(&tiling);
         gemm_tiling triangle;
-        if (MIN(call.m, call.n) > GEMM_LARGEST_TRIANGLE_SIDE)
-            continue;
         assert_non_null(gemm_choose_tiling(
             cards[card].kernels, &cards[card].info, &call, (gemm_extras){&triangle, NULL},
             call.m > call.n ? LOWER_TRIANGLE : UPPER_TRIANGLE, &triangle));

@@ -3,6 +3,7 @@
 
 #include "core/random.h"
 #include "core/reals.h"
+#include "linalg/gemm/cuda/split/split.h"
 #include "linalg/gemm/cuda/tiling.h"
 #include "support/products.h"
 #include "support/variants.h"
@@ -73,11 +74,41 @@ static accuracy measure(void) {
     return (accuracy){0x1p24 * sqrt(errors / sizes), 0x1p24 * worst};
 }
 
+/* Takes the product away from zeros, in rows that start on even elements, and so finds it too. */
+static void multiply_by_update(void) {
+    enum { STRIDE = N + 1 };
+    static float padded[M][STRIDE];
+    be_device *device = test_device(BE_CUDA);
+    gemm_call call = {
+        BE_F32, -1, 1, view_of(NULL, M, K), view_of(NULL, K, N), {NULL, 0, M, N, STRIDE, false},
+        false};
+    linalg_context context = {device, .stream = device->stream};
+    void **const places[] = {&call.a.memory, &call.b.memory, &call.c.memory};
+    const void *const values[] = {a, b, memset(padded, 0, sizeof padded)};
+    const size_t sizes[] = {sizeof a, sizeof b, sizeof padded};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        assert_ok(device_allocate(device, sizes[i], &call, places[i], &error));
+        assert_ok(device_upload(device, *places[i], 0, values[i], sizes[i], &error));
+    }
+    assert_ok(
+        device_allocate(device, split_update_bytes(&call), &call, &context.workspace, &error));
+    assert_ok(split_update(&context, &call, &error));
+    assert_ok(device_download(device, padded, call.c.memory, 0, sizeof padded, &error));
+    device_release_owned(device, &call);
+    for (int i = 0; i < M; i++) {
+        assert_true(padded[i][N] == 0);
+        for (int j = 0; j < N; j++)
+            c[i][j] = -padded[i][j];
+    }
+}
+
 /* Sums of K FMAs reach about sqrt(K) u; a lost low half would give thousands. */
 static void require_true_f32(void) {
     const be_fact instruction = multiply(&gemm_cuda_tensor.variant);
     assert_contains(instruction.value, "mma");
-    const double worst = measure().worst;
+    const double of_product = measure().worst;
+    multiply_by_update();
+    const double worst = fmax(of_product, measure().worst);
     REQUIRE(worst <= 2 * sqrt(K), "an element is off by %g u", worst);
 }
 

@@ -1,5 +1,6 @@
 """A program does under breakeven what it does alone."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -180,3 +181,46 @@ def test_a_signal_to_breakeven_reaches_the_program():
         process.stdout.readline()
         process.send_signal(signal.SIGTERM)
         assert process.wait(30) == 9
+
+
+@pytest.mark.parametrize("setting", ["OMP_PROC_BIND=true", "OMP_PLACES={0}", "GOMP_CPU_AFFINITY=0"])
+def test_binding_threads_leaves_the_program_its_cores(setting, monkeypatch):
+    monkeypatch.setenv(*setting.split("="))
+    run = under(["offload"], sys.executable, "-c", "import os; print(os.sched_getaffinity(0))")
+    assert run.out.strip() == str(os.sched_getaffinity(0))
+
+
+def test_killing_breakeven_ends_the_program(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    command = [BUILD / "breakeven", "offload", "--", "sh", "-c", "echo; read line; echo alive"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.kill()
+        process.wait()
+        process.stdin.close()
+        assert process.stdout.read() == b""
+
+
+LIMITED_TO_ONE_THREAD = """
+import ctypes, time
+import numpy as np
+from numpy._core import _multiarray_umath
+ctypes.CDLL(_multiarray_umath.__file__).scipy_openblas_set_num_threads64_(1)
+a = np.ones((1500, 1500))
+time.sleep(0.5)
+start, own = time.process_time(), time.perf_counter()
+a @ (a + 1)
+print((time.process_time() - start) / (time.perf_counter() - own))
+"""
+
+
+def test_a_thread_limit_that_is_set_later_holds():
+    run = under(ALWAYS, sys.executable, "-c", LIMITED_TO_ONE_THREAD)
+    run.assert_moved("dgemm")
+    assert float(run.out) < 1.1
+
+
+def test_an_overflow_is_no_failure_of_verify(always):
+    script = "import numpy as np; a = np.full((90, 90), 1e30, 'f4'); print((a @ (a * 2)).min())"
+    run = under(always, sys.executable, "-c", script)
+    assert (run.out, run.count(reason="failed --verify")) == ("inf\n", {})

@@ -2,10 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -78,14 +79,50 @@ static int wait_and_pass_signals(pid_t program, const sigset_t *watched) {
     return mpi_exit_status(status);
 }
 
+static cpu_set_t given_cpus;
+
+static void note_given_cpus(void) {
+    sched_getaffinity(0, sizeof given_cpus, &given_cpus);
+}
+
+/* Under OMP_PROC_BIND, the OpenMP runtime's constructor binds us to one core. This runs before it.
+ */
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_libraries)(void) = note_given_cpus;
+
+/* In the child. The program gets what we were given, and ends with us. */
+static int become_program(char *const *words, char *const *variables, const sigset_t *mask) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sched_setaffinity(0, sizeof given_cpus, &given_cpus);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+    execvpe(words[0], words, variables);
+    return errno;
+}
+
+/* Gives 0, or the reason why it did not start. */
+static int start_program(char *const *words, char *const *variables, const sigset_t *mask,
+                         pid_t *program) {
+    int report[2];
+    if (pipe2(report, O_CLOEXEC) != 0)
+        return errno;
+    *program = fork();
+    int failure = *program < 0 ? errno : 0;
+    if (*program == 0) {
+        failure = become_program(words, variables, mask);
+        _exit(write(report[1], &failure, sizeof failure) < 0);
+    }
+    close(report[1]);
+    if (*program > 0 && read(report[0], &failure, sizeof failure) > 0)
+        waitpid(*program, NULL, 0);
+    close(report[0]);
+    return failure;
+}
+
 static be_status spawn_and_wait(const text_list *command, char *const *variables, recording *r,
                                 be_error *error) {
     static const int signals[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
                                   SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
-    static const char *const shell[] = {"sh", "-c", "exec \"$@\"", "sh"};
     string_array words = {0};
-    for (size_t i = 0; i < COUNT_OF(shell); i++)
-        strings_add(&words, shell[i], strlen(shell[i]));
     LIST_EACH (const char *, each, *command)
         strings_add(&words, *each, strlen(*each));
     sigset_t watched;
@@ -95,16 +132,9 @@ static be_status spawn_and_wait(const text_list *command, char *const *variables
         sigaddset(&watched, signals[i]);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &watched, &before);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &before);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     pid_t program = 0;
     const double start = clock_now();
-    int failure = posix_spawnp(&program, command->items[0], NULL, &attributes,
-                               words.items + COUNT_OF(shell), variables);
-    if (failure == ENOEXEC) /* a shell runs a script that has no #! line */
-        failure = posix_spawn(&program, "/bin/sh", NULL, &attributes, words.items, variables);
+    const int failure = start_program(words.items, variables, &before, &program);
     r->exit_status = !failure            ? wait_and_pass_signals(program, &watched)
                      : failure == ENOENT ? 127
                                          : 126;
@@ -113,7 +143,6 @@ static be_status spawn_and_wait(const text_list *command, char *const *variables
     while (sigtimedwait(&watched, NULL, &(struct timespec){0}) > 0)
         continue;
     sigprocmask(SIG_SETMASK, &before, NULL);
-    posix_spawnattr_destroy(&attributes);
     strings_free(&words);
     return failure ? BE_FAIL(error, BE_BAD_INPUT, "cannot run %s: %s", command->items[0],
                              strerror(failure))

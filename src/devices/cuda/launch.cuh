@@ -13,7 +13,29 @@ struct cuda_shape {
     cudaStream_t stream; /* NULL: the device's */
     unsigned cluster;    /* blocks along x in a cluster; 0: none */
     bool cooperative;    /* all blocks are resident at once */
+    bool starts_early;   /* the kernel calls await_earlier_kernel before it touches global memory */
 };
+
+/* From Hopper on, a kernel's blocks can take their places while the one before it in the stream is
+ * still at work. In a chain of short kernels, that hides the launches, and the wait for a free
+ * multiprocessor. */
+__device__ inline void await_earlier_kernel() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+__device__ inline void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/* Both, for the start of a short kernel or block. */
+__device__ inline void take_turn() {
+    await_earlier_kernel();
+    let_next_kernel_start();
+}
 
 template <typename... Parameters, typename... Arguments>
 be_status cuda_launch(be_device *device, const cuda_shape &shape, be_error *error,
@@ -26,7 +48,7 @@ be_status cuda_launch(be_device *device, const cuda_shape &shape, be_error *erro
     if (shape.cluster > portable_cluster)
         CUDA_TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
 
-    cudaLaunchAttribute attributes[2] = {};
+    cudaLaunchAttribute attributes[3] = {};
     cudaLaunchConfig_t config = {shape.grid,         shape.block,
                                  shape.shared_bytes, shape.stream ? shape.stream : device->stream,
                                  attributes,         0};
@@ -37,6 +59,10 @@ be_status cuda_launch(be_device *device, const cuda_shape &shape, be_error *erro
     if (shape.cooperative) {
         attributes[config.numAttrs].id = cudaLaunchAttributeCooperative;
         attributes[config.numAttrs++].val.cooperative = 1;
+    }
+    if (shape.starts_early && cuda_capability(device) >= 90) {
+        attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
     }
     const size_t open =
         cuda_trace_launch(device, shape.name, reinterpret_cast<const void *>(kernel), &config);

@@ -7,6 +7,8 @@ static be_status create(be_device *device, void *object, be_error *error) {
     int greatest = 0;
     CUDA_TRY(cudaDeviceGetStreamPriorityRange(&least, &greatest));
     CUDA_TRY(cudaStreamCreateWithPriority(&streams->urgent, cudaStreamNonBlocking, greatest));
+    CUDA_TRY(cudaStreamCreateWithPriority(&streams->pressing, cudaStreamNonBlocking,
+                                          MIN(greatest + 1, least)));
     CUDA_TRY(cudaStreamCreateWithFlags(&streams->copies, cudaStreamNonBlocking));
     CUDA_TRY(cudaEventCreateWithFlags(&streams->handover, cudaEventDisableTiming));
     for (int i = 0; i < MOST_MILESTONES; i++)
@@ -23,6 +25,8 @@ static void destroy(void *object) {
         cudaEventDestroy(streams->handover);
     if (streams->copies)
         cudaStreamDestroy(streams->copies);
+    if (streams->pressing)
+        cudaStreamDestroy(streams->pressing);
     if (streams->urgent)
         cudaStreamDestroy(streams->urgent);
 }
@@ -46,6 +50,7 @@ be_status stream_wait_for(const side_streams *streams, cudaStream_t waiter, cuda
 be_status side_streams_end(const side_streams *streams, be_status status) {
     if (status != BE_OK) {
         cudaStreamSynchronize(streams->urgent);
+        cudaStreamSynchronize(streams->pressing);
         cudaStreamSynchronize(streams->copies);
     }
     return status;

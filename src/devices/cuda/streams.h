@@ -9,7 +9,8 @@ C_BEGIN
 enum { MOST_MILESTONES = 8 };
 
 typedef struct side_streams {
-    cudaStream_t urgent; /* its blocks start before those of other streams */
+    cudaStream_t urgent,
+        pressing; /* their blocks start before those of other streams, in this order */
     cudaStream_t copies;
     cudaEvent_t handover;
     cudaEvent_t milestones[MOST_MILESTONES]; /* each says that a part of a result can be copied */
@@ -22,7 +23,7 @@ be_status side_streams_of(be_device *device, const side_streams **streams, be_er
 be_status stream_wait_for(const side_streams *streams, cudaStream_t waiter, cudaStream_t other,
                           be_error *error);
 
-/* Passes `status` on. After a failure it first waits for both streams, since no work may outlive
+/* Passes `status` on. After a failure it first waits for the streams, since no work may outlive
  * the caller's memory. */
 be_status side_streams_end(const side_streams *streams, be_status status);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "linalg/cuda/finite.h"
 #include "linalg/cuda/rearrange.h"
 
 be_status host_call_begin(host_call *call, be_device *device, be_precision precision,
@@ -76,6 +77,7 @@ be_status twin_upload(const host_call *call, twin matrix, matrix_triangle triang
 
 be_status twin_download(const host_call *call, int milestone, twin matrix, matrix_triangle triangle,
                         be_error *error) {
+    TRY(finite_watch_add(&call->context, call->precision, matrix.device, triangle, error));
     CUDA_TRY(cudaStreamWaitEvent(call->streams->copies, call->streams->milestones[milestone], 0));
     return copy_matrix(call, COPY_DOWN, matrix, triangle, error);
 }

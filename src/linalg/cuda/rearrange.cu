@@ -24,6 +24,7 @@ static __global__ void __launch_bounds__(SIDE *LINES_AT_ONCE)
                 visit(tile[i][j], matrix.at(rows ? rows[top + i] : top + i, left + j));
         }
     };
+    take_turn();
     for_tile(from, source_rows, [](real &kept, const real &element) { kept = element; });
     __syncthreads();
     for_tile(to, target_rows, [](const real &kept, real &element) { element = kept; });
@@ -37,7 +38,8 @@ static be_status launch(const linalg_context *context, const rearrangement &copy
     const cuda_shape shape = {.name = "rearrange",
                               .grid = static_cast<unsigned>(tiles),
                               .block = dim3(SIDE, LINES_AT_ONCE),
-                              .stream = context->stream};
+                              .stream = context->stream,
+                              .starts_early = true};
     strided<real> from = strided_of<real>(copy.from);
     if (copy.source_strides) {
         from.down = copy.source_strides[0];

@@ -27,6 +27,13 @@ template <typename real> struct strided {
     }
 };
 
+/* Keeps the compiler from working each address out afresh, in a branch of its own. */
+template <typename real> __device__ void step_along(real *&in_global_memory, int64_t elements) {
+    in_global_memory += elements;
+    asm("" : "+l"(in_global_memory));
+    __builtin_assume(__isGlobal(in_global_memory));
+}
+
 template <typename real> strided<real> strided_of(matrix_view view) {
     return {static_cast<real *>(view.memory) + view.offset, view.rows, view.columns,
             view.transposed ? 1 : view.stride, view.transposed ? view.stride : 1};

@@ -43,8 +43,8 @@ extern const gemm_kernel gemm_split_kernel;
 extern const gemm_kernel gemm_emulated_kernel;
 
 /* Each gives gemm_cuda_kernel, unless one of those two can make the call and is predicted to be
- * faster. The first emulates f64 on any card. The second does so only on a card with few f64 units,
- * where the gain is beyond doubt. */
+ * faster. The first emulates f64 on any card. The second does so only on Hopper, and on a card with
+ * few f64 units. */
 const gemm_kernel *gemm_cuda_on_tensor_cores(const be_device *device, const gemm_call *call);
 const gemm_kernel *gemm_cuda_fastest(const be_device *device, const gemm_call *call);
 

@@ -26,13 +26,23 @@ static bool can_divide_by(const computation *c, double value) {
     return fabs(value) >= least && fabs(value) <= 1 / least;
 }
 
-static call_reason screen_inputs(const computation *c) {
+static bool is_on_cuda(const computation *c) {
+    return c->gpu && c->gpu->device->backend == BE_CUDA;
+}
+
+static bool has_finite_inputs(computation *c) {
+    const operand *const operands[] = {&c->call->a, &c->call->b, &c->call->c};
+    for (size_t i = 0; i < COUNT_OF(operands) && !c->saw_not_finite; i++)
+        c->saw_not_finite = operands[i]->is_read &&
+                            !operand_is_finite(operands[i], c->call->precision, c->host->threads);
+    return !c->saw_not_finite;
+}
+
+/* Our CUDA kernels skip no zeros, so a NaN or an infinity shows in a result, and is found there. */
+static call_reason screen_inputs(computation *c) {
     const matrix_call *call = c->call;
-    const operand *const operands[] = {&call->a, &call->b, &call->c};
-    for (size_t i = 0; i < COUNT_OF(operands); i++)
-        if (operands[i]->is_read &&
-            !operand_is_finite(operands[i], call->precision, c->host->threads))
-            return REASON_NOT_FINITE;
+    if ((!is_on_cuda(c) || call->operation == OP_SYEVD) && !has_finite_inputs(c))
+        return REASON_NOT_FINITE;
     const bool divides = !is_product(call) && call->operation != OP_SYEVD && !call->a.is_written &&
                          !call->a.without_diagonal;
     for (int64_t j = 0; divides && j < steps_of(call); j++)
@@ -91,8 +101,8 @@ static bool has_sound_pivots(const computation *c) {
                 (uses_lu(call) ? fabs(pivot) > noise * largest
                                : pivot * pivot > noise * element_of(c, c->old_a, j, j));
     }
-    return sound &&
-           (!uses_lu(call) || operand_is_finite(&call->a, call->precision, c->host->threads));
+    return sound && (!uses_lu(call) || is_on_cuda(c) ||
+                     operand_is_finite(&call->a, call->precision, c->host->threads));
 }
 
 /* BE_BAD_INPUT if the matrix is singular, or nearly. */
@@ -142,10 +152,6 @@ static be_status in_steps(computation *c, be_error *error) {
     return BE_OK;
 }
 
-static bool is_on_cuda(const computation *c) {
-    return c->gpu && c->gpu->device->backend == BE_CUDA;
-}
-
 static be_status make_call(computation *c, be_error *error) {
 #if HAVE_CUDA
     const matrix_call *call = c->call;
@@ -161,6 +167,8 @@ static be_status make_call(computation *c, be_error *error) {
             return status;
         restore(c, &call->a, c->old_a);
         restore(c, &call->c, c->old_c);
+        if (!has_finite_inputs(c))
+            return BE_BAD_INPUT;
     }
 #endif
     return in_steps(c, error);
@@ -173,7 +181,10 @@ static be_status compute(computation *c, be_error *error) {
     if (call->c.is_read && (c->verify || is_on_cuda(c)))
         TRY(keep_copy(c, &call->c, &c->old_c, error));
     TRY(make_call(c, error));
-    return c->verify ? verify_computation(c, error) : BE_OK;
+    const be_status verdict = c->verify ? verify_computation(c, error) : BE_OK;
+    c->saw_not_finite = verdict == BE_WRONG && call->c.is_written &&
+                        !operand_is_finite(&call->c, call->precision, c->host->threads);
+    return verdict;
 }
 
 static void store_integer(const matrix_call *call, void *array, int64_t index, int64_t value) {
@@ -198,7 +209,8 @@ static call_reason screen_and_compute(computation *c) {
     if (status != BE_OK) {
         restore(c, &call->a, c->old_a);
         restore(c, &call->c, c->old_c);
-        return status == BE_BAD_INPUT     ? REASON_SINGULAR
+        return c->saw_not_finite          ? REASON_NOT_FINITE
+               : status == BE_BAD_INPUT   ? REASON_SINGULAR
                : status == BE_WRONG       ? REASON_FAILED_VERIFY
                : status == BE_UNAVAILABLE ? REASON_NO_GPU_FOR_IT
                                           : REASON_NO_RESOURCES;

@@ -15,6 +15,7 @@ typedef struct computation {
     matrix_view old_a, old_c; /* copies of what is overwritten, where they are needed */
     void *diagonal;           /* of U, and then the pivots in 32 bits */
     int32_t *pivots;
+    bool saw_not_finite; /* in an input or a result */
 } computation;
 
 /* REASON_FASTEST once the call is done; any other reason leaves it to the original. */
@@ -28,7 +29,8 @@ be_status opencl_multiply(computation *c, be_error *error);
 be_status opencl_factorise(computation *c, be_error *error);
 
 /* cuda_calls.c. Makes the whole of any call. BE_BAD_INPUT says that the matrix is the original's to
- * handle. After any failure, a part of the results may have been written. */
+ * handle, as where a result is not finite. After any failure, a part of the results may have been
+ * written. */
 be_status cuda_make_call(computation *c, be_error *error);
 
 /* verify.c. BE_WRONG if a residual is larger than rounding explains. */

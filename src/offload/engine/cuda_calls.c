@@ -5,6 +5,7 @@
 #include "devices/cuda/cublas.h"
 #include "devices/cuda/cusolver.h"
 #include "linalg/cholesky/cholesky.h"
+#include "linalg/cuda/finite.h"
 #include "linalg/cuda/host_copies.h"
 #include "linalg/lu/lu.h"
 #include "linalg/syrk/syrk.h"
@@ -118,7 +119,7 @@ static be_status by_cholesky(be_device *device, const matrix_call *call, be_erro
     return info == 0 ? BE_OK : BE_BAD_INPUT;
 }
 
-be_status cuda_make_call(computation *c, be_error *error) {
+static be_status make_call(computation *c, be_error *error) {
     const matrix_call *call = c->call;
     be_device *device = c->gpu->device;
     const be_precision precision = call->precision;
@@ -150,4 +151,14 @@ be_status cuda_make_call(computation *c, be_error *error) {
     default:
         return by_vendor_library(c, error);
     }
+}
+
+be_status cuda_make_call(computation *c, be_error *error) {
+    be_status status = finite_watch_begin(c->gpu->device, error);
+    if (status == BE_OK)
+        status = make_call(c, error);
+    bool finite = true;
+    const be_status ended = finite_watch_end(c->gpu->device, &finite, &(be_error){""});
+    c->saw_not_finite = !finite;
+    return status != BE_OK ? status : finite ? ended : BE_BAD_INPUT;
 }

@@ -15,6 +15,7 @@ typedef struct known_library {
     const void *handle;
     bool cblas, wide;
     integer_width integers;
+    thread_query *threads;
     bool is_timed;
     product_rates rates;
 } known_library;
@@ -51,6 +52,7 @@ static known_library library_of(const intercepted_call *call, bool wants_rates) 
     if (kept && (l.is_timed || !wants_rates))
         return l;
     l.integers = kept ? l.integers : library_integer_width(call);
+    l.threads = kept ? l.threads : library_thread_query(call);
     l.is_timed = wants_rates;
     if (wants_rates && l.integers != INTEGERS_UNKNOWN && serial_device())
         l.rates = library_time_products(call, serial_device());
@@ -85,7 +87,12 @@ static call_outcome choose_and_run(const offload_settings *settings,
     const double core_flops =
         library.rates.one_core > 0 ? library.rates.one_core : cost_assume_cpu(BE_F64, 1).flops;
     const bool on_cpu = !needs_vendor_library(call.operation);
-    run_request request = {settings, &call, on_cpu,
+    const int allowed = library.threads ? library.threads() : 0;
+    const int threads = allowed > 0 ? MIN(allowed, team_size(settings)) : team_size(settings);
+    run_request request = {settings,
+                           &call,
+                           on_cpu,
+                           .threads = threads,
                            .on_gpu = (names_gpu && settings->always) ||
                                      ((names_gpu || !strcmp(settings->backend, "auto")) &&
                                       call.flops >= LEAST_GPU_FLOPS),
@@ -99,7 +106,6 @@ static call_outcome choose_and_run(const offload_settings *settings,
         return (call_outcome){ran.place, .overflowed = ran.overflowed};
     }
 
-    const int threads = team_size(settings);
     pthread_mutex_lock(&lock);
     call_class *class = class_of(given->library, &call);
     const choice chosen = class ? class_choose(class, &call, library.rates, threads) : (choice){0};

@@ -12,6 +12,14 @@
 /* Libraries use one thread for such a product, so a busy machine does not make them seem slow. */
 enum { SIDE = 64, CBLAS_BY_COLUMNS = 102, CBLAS_AS_IT_IS = 111 };
 
+static any_function *function_of(const intercepted_call *call, const char *name) {
+    void *found = call->library ? dlsym(call->library, name) : NULL;
+    dlerror();
+    any_function *function = NULL;
+    memcpy(&function, &found, sizeof found);
+    return function;
+}
+
 /* Another routine of the same library and form, such as scipy_cblas_isamax64_. */
 static any_function *sibling(const intercepted_call *call, const char *name) {
     const char *symbol = call->symbol->name;
@@ -19,11 +27,19 @@ static any_function *sibling(const intercepted_call *call, const char *name) {
     const char *place = strstr(symbol, own);
     char wanted[64];
     TEXT_SET(wanted, "%.*s%s%s", (int)(place - symbol), symbol, name, place + strlen(own));
-    void *found = call->library ? dlsym(call->library, wanted) : NULL;
-    dlerror();
-    any_function *function = NULL;
-    memcpy(&function, &found, sizeof found);
-    return function;
+    return function_of(call, wanted);
+}
+
+static thread_query *query_of_openblas(const intercepted_call *call, const char *what) {
+    char name[64];
+    TEXT_SET(name, "%sopenblas_get_%s%s", strstr(call->symbol->name, "scipy_") ? "scipy_" : "",
+             what, call->symbol->wide ? "64_" : "");
+    return (thread_query *)function_of(call, name);
+}
+
+thread_query *library_thread_query(const intercepted_call *call) {
+    thread_query *is_parallel = query_of_openblas(call, "parallel");
+    return is_parallel && is_parallel() ? query_of_openblas(call, "num_threads") : NULL;
 }
 
 /* The second count is 3 in 32 bits. In 64 it is negative, for which there is no largest element. */

@@ -25,6 +25,7 @@ static pthread_key_t serial_key;
 static struct {
     pthread_mutex_t lock;
     be_device *host;
+    int most_threads; /* that the host was opened with */
     be_context *context;
     bool gpu_was_started, gpu_is_lost;
 } team = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -37,6 +38,7 @@ static void close_serial(void *device) {
 static void start_afresh(void) {
     team.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     team.host = NULL;
+    team.most_threads = 0;
     team.context = NULL;
     team.gpu_is_lost = team.gpu_is_lost || team.gpu_was_started;
 }
@@ -75,10 +77,10 @@ int team_size(const offload_settings *settings) {
     return known;
 }
 
-/* A GPU has no flags, but its inputs were finite. */
+/* A GPU has no flags, but its inputs were finite. On CUDA, so were the results. */
 static bool has_overflowed(const computation *c) {
     if (c->gpu)
-        return c->call->c.is_written &&
+        return c->gpu->device->backend != BE_CUDA && c->call->c.is_written &&
                !operand_is_finite(&c->call->c, c->call->precision, c->host->threads);
     bool raised = false;
 #pragma omp parallel num_threads(c->host->threads) if (c->host->threads > 1) reduction(|| : raised)
@@ -120,7 +122,7 @@ static bool choose_gpu(const run_request *request, method *chosen) {
         return false;
     if (!team.context) {
         const be_options options = {sizeof options, request->settings->backend,
-                                    .threads = team.host->threads, .use_profile = true};
+                                    .threads = team.most_threads, .use_profile = true};
         team.context = malloc(sizeof *team.context);
         team.gpu_is_lost = !team.context || context_begin(team.context, &options, &error) != BE_OK;
     }
@@ -146,6 +148,8 @@ static void *lead_team(void *argument) {
         device_open(&(device_address){BE_OPENMP, 0, threads_can_start(size - 1) ? size : 1, NULL},
                     &team.host, &error) != BE_OK)
         return NULL;
+    team.most_threads = team.most_threads > 0 ? team.most_threads : team.host->threads;
+    team.host->threads = MIN(team.most_threads, request->threads);
     method chosen;
     const bool on_gpu = choose_gpu(request, &chosen);
     e->result.place.reason = REASON_ORIGINAL_IS_FAST;

@@ -15,6 +15,7 @@ typedef struct run_request {
     const matrix_call *call;
     bool on_cpu, on_gpu; /* where it may run */
     bool wants_team;
+    int threads; /* team_size at most */
 } run_request;
 
 typedef struct run_result {

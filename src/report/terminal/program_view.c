@@ -121,7 +121,8 @@ static void add_forecast(table *t, const program_forecast *f) {
     table_text(t, seconds_text(f->seconds).text);
     table_text(t, seconds_range_text(f->low, f->high).text);
     table_text(t, brief_ratio_text(f->speedup).text);
-    table_add(t, "%s (%s)", cause_names[f->cause],
+    const bool too_brief = f->cause == CAUSE_START_UP && !f->starts_gpu;
+    table_add(t, "%s (%s)", too_brief ? "calls too brief to repay start-up" : cause_names[f->cause],
               percent_text(f->cause_seconds / f->seconds).text);
 }
 
@@ -140,7 +141,7 @@ void print_program_advice(FILE *file, const recording *r, const program_forecast
     LIST_EACH (const program_forecast, f, *on_cards)
         if (!f->starts_gpu)
             print_paragraph(file, 2, 4,
-                            "The %s would not be started, since it could not repay that.",
+                            "The %s would not be started, since it could not repay its start-up.",
                             target_phrase(f->on, f->run_name).text);
     if (on_cards->count == 0)
         fputs("\nThere is no GPU here. To predict for cards, add: --on rtx4090,h100\n", file);

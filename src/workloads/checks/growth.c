@@ -19,6 +19,12 @@ be_status copy_modest_matrix(const be_file *file, const be_problem *problem, be_
     TRY(reals_from_file(problem->arrays[0].input, problem->precision, file, error));
     const int64_t n = file->rows;
     const double limit = largest_element(problem->precision, (double)n);
+    double largest = 0;
+    for (int64_t i = 0; i < n * n; i++)
+        largest = MAX(largest, fabs(file->values[i]));
+    if (largest > 0 && largest < DBL_MIN / DBL_EPSILON)
+        return BE_FAIL(error, BE_UNAVAILABLE,
+                       "the values are so small that elimination underflows");
     for (int64_t i = 0; i < n * n; i++)
         if (fabs(file->values[i]) > limit)
             return BE_FAIL(error, BE_UNAVAILABLE,

@@ -5,7 +5,8 @@
 #include "workloads/checks/factors.h"
 
 /* Fills the problem's first array from a square matrix in a file. BE_UNAVAILABLE, with the place,
- * for an element so large that elimination may overflow. */
+ * for an element so large that elimination may overflow, and for a matrix that is all but
+ * subnormal. */
 be_status copy_modest_matrix(const be_file *file, const be_problem *problem, be_error *error);
 
 /* Repeats a variant's elimination, in cubic time, if its factors are very large or not finite.

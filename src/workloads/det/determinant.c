@@ -25,6 +25,11 @@ static be_status judge(const be_problem *problem, det_result *result, be_error *
     const double growth = fmax(1, summary->largest_in_u / n);
     result->condition = fmax(1, summary->norm * summary->inverse_norm);
     result->singular = result->condition * epsilon > 1;
+    if (result->singular && growth * sqrt(epsilon) > 1)
+        return BE_FAIL(error, BE_BAD_INPUT,
+                       "elimination makes this matrix's elements grow %.2g times, which leaves no "
+                       "digit of %s",
+                       summary->largest_in_u, precision_names[problem->precision]);
     result->digits = (int)fmax(0, -log10((result->condition * growth + n) * epsilon));
     return BE_OK;
 }

@@ -29,7 +29,7 @@ typedef struct det_result {
 } det_result;
 
 /* May need one more matrix of host memory. BE_BAD_INPUT gives the place of a value that is not
- * finite, or says that the elimination overflowed. */
+ * finite, or says that the elements grew too much in the elimination. */
 be_status det_compute(const det_method *method, const det_matrix *matrix, det_result *result,
                       be_error *error);
 

@@ -9,12 +9,12 @@
 #include "linalg/cholesky/cuda/steps.h"
 #include "linalg/gemm/cuda/updates.h"
 
-enum { WIDEST_PANEL = 8 * CHOLESKY_BLOCK, LEAST_PANELS_LEFT = 12 };
-
 static index_range panel_from(int64_t first, int64_t n) {
-    int64_t width = WIDEST_PANEL;
-    while (width > CHOLESKY_BLOCK && width * LEAST_PANELS_LEFT > n - first)
-        width /= 2;
+    /* The columns that must be left for a panel to double once, twice, and so on. */
+    static const int64_t least_left[] = {3072, 5120, 7168, 12288};
+    int64_t width = CHOLESKY_BLOCK;
+    for (size_t i = 0; i < COUNT_OF(least_left); i++)
+        width *= n - first >= least_left[i] ? 2 : 1;
     return (index_range){first, MIN(first + width, n)};
 }
 

@@ -18,10 +18,7 @@ static __global__ void __launch_bounds__(ADDERS) gemm_add_parts(const gemm_tilin
                                  : share_of_tile<true>(tiling, tiling.whole + blockIdx.y);
     const int element = blockIdx.x * blockDim.x + threadIdx.x;
     const int row = element / tiling.columns, column = element % tiling.columns;
-    const int64_t below_diagonal = share.top + row - share.left - column;
-    const bool in_triangle = tiling.triangle == LOWER_TRIANGLE   ? below_diagonal >= 0
-                             : tiling.triangle == UPPER_TRIANGLE ? below_diagonal <= 0
-                                                                 : true;
+    const bool in_triangle = is_in_triangle(tiling.triangle, share.top + row - share.left - column);
     const bool inside =
         row < share.rows && column < share.columns && in_triangle && !is_called_off(tiling);
     const size_t area = tiling.rows * tiling.columns;
@@ -82,7 +79,8 @@ static const attachment_type last_tiling = {.bytes = sizeof(kept_tiling)};
 
 static bool same_operands(const gemm_args &x, const gemm_args &y) {
     return x.precision == y.precision && x.m == y.m && x.n == y.n && x.k == y.k && x.a == y.a &&
-           x.b == y.b && x.c == y.c && x.lda == y.lda && x.ldb == y.ldb && x.ldc == y.ldc;
+           x.b == y.b && x.c == y.c && x.lda == y.lda && x.ldb == y.ldb && x.ldc == y.ldc &&
+           (x.beta == 0) == (y.beta == 0);
 }
 
 static const kept_tiling &tiling_for(const be_device *device, const gemm_args &args,
@@ -137,24 +135,31 @@ static be_status run(const linalg_context *context, const gemm_call *call, be_er
     return gemm_in_bands(&ordered.context, &ordered.call, GEMM_NEAR_PEAK, run_band, error);
 }
 
-/* A triangle that is too large for one launch is two triangles and a rectangle. */
+constexpr int64_t TILE = 128;
+
+triangle_halves gemm_halve_triangle(const gemm_call *call, matrix_triangle triangle) {
+    const index_range first = {0, ROUND_UP(MIN(call->c.rows, call->c.columns) / 2, TILE)};
+    const index_range rows = {first.end, call->c.rows}, columns = {first.end, call->c.columns};
+    return {gemm_for_block(call, first, first),
+            triangle == LOWER_TRIANGLE ? gemm_for_block(call, rows, first)
+                                       : gemm_for_block(call, first, columns),
+            gemm_for_block(call, rows, columns)};
+}
+
+/* A triangle may be too large for one launch. */
 static be_status run_triangle(const linalg_context *context, const gemm_call &call,
                               matrix_triangle triangle, be_error *error) {
-    constexpr int64_t TILE = 128;
     const int64_t side = MIN(call.c.rows, call.c.columns),
                   length = MAX(call.c.rows, call.c.columns);
     const row_work work = {side, TILE, call.precision, double(length) * double(call.a.columns)};
     if (side == 0)
         return BE_OK;
-    if (side <= MIN(GEMM_LARGEST_TRIANGLE_SIDE, watchdog_band(&context->device->info, work)))
+    if (side <= watchdog_band(&context->device->info, work))
         return gemm_cuda_run_if(context, &call, triangle, nullptr, error);
-    const index_range first = {0, ROUND_UP(side / 2, TILE)};
-    const index_range rows = {first.end, call.c.rows}, columns = {first.end, call.c.columns};
-    const gemm_call between = triangle == LOWER_TRIANGLE ? gemm_for_block(&call, rows, first)
-                                                         : gemm_for_block(&call, first, columns);
-    TRY(run_triangle(context, gemm_for_block(&call, first, first), triangle, error));
-    TRY(gemm_in_bands(context, &between, GEMM_NEAR_PEAK, run_band, error));
-    return run_triangle(context, gemm_for_block(&call, rows, columns), triangle, error);
+    const triangle_halves halves = gemm_halve_triangle(&call, triangle);
+    TRY(run_triangle(context, halves.first, triangle, error));
+    TRY(gemm_in_bands(context, &halves.between, GEMM_NEAR_PEAK, run_band, error));
+    return run_triangle(context, halves.second, triangle, error);
 }
 
 size_t gemm_cuda_triangle_bytes(const gemm_call *call) {

@@ -38,6 +38,6 @@ const gemm_tile_kernel gemm_hopper_f64_kernels[] = {
     bulk_kernel<mma_bulk_paired>({208, 160, 45}),
     pipeline_kernel<mma_engine<90, mma_large>>({212, 212, 130}),
     pipeline_kernel<mma_engine<90, mma_medium>, true>({190, 160, 65}),
-    pipeline_kernel<mma_engine<90, mma_small>>({100, 70, 75}),
+    pipeline_kernel<mma_engine<90, mma_small>, true>({100, 70, 75}),
     {},
 };

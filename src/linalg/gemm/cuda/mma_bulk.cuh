@@ -108,7 +108,10 @@ __device__ void work_on_share(bulk_ring<engine> &ring, const gemm_tiling &tiling
         asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
         ring.release();
     }
-    store_share<2>(unit, tiling, share);
+    if (TRIANGLE && share.top == share.left)
+        store_share<1, TRIANGLE>(unit, tiling, share);
+    else
+        store_share<2>(unit, tiling, share);
 }
 
 #endif
@@ -118,6 +121,7 @@ __global__ void __launch_bounds__(bulk_ring<engine>::THREADS, engine::RESIDENT)
     gemm_bulk(const gemm_tiling tiling, const GRID_CONSTANT CUtensorMap a,
               const GRID_CONSTANT CUtensorMap b) {
 #if __CUDA_ARCH__ == 900
+    take_turn();
     if (is_called_off(tiling))
         return;
     bulk_ring<engine> ring;
@@ -167,7 +171,8 @@ be_status launch_bulk(be_device *device, cudaStream_t stream, const gemm_tiling 
                               .grid = tiling->shares,
                               .block = bulk_ring<engine>::THREADS,
                               .shared_bytes = bulk_ring<engine>::SHARED_BYTES,
-                              .stream = stream};
+                              .stream = stream,
+                              .starts_early = true};
     return cuda_launch(device, shape, error, gemm_bulk<engine, TRIANGLE>, *tiling, a, b);
 }
 

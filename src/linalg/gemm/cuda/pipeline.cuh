@@ -124,13 +124,16 @@ template <typename engine, int WIDTH, bool TRIANGLE>
 __global__ void __launch_bounds__(engine::THREADS, engine::RESIDENT)
     gemm_pipeline(const gemm_tiling tiling) {
     if constexpr (engine::COMPILED) {
+        take_turn();
         if (is_called_off(tiling))
             return;
         const tile_share share = share_of_block<TRIANGLE>(tiling);
         prefetch_tile<engine>(tiling.call, share);
         engine unit;
         multiply_share<engine, WIDTH>(unit, tiling.call, share);
-        if constexpr (WIDTH == 1)
+        if (TRIANGLE && share.top == share.left)
+            store_share<1, TRIANGLE>(unit, tiling, share);
+        else if constexpr (WIDTH == 1)
             store_by_rows(unit, tiling, share);
         else
             store_share<WIDTH>(unit, tiling, share);
@@ -150,7 +153,8 @@ be_status launch_pipeline(be_device *device, cudaStream_t stream, const gemm_til
                               .grid = tiling->shares,
                               .block = engine::THREADS,
                               .shared_bytes = pipeline_bytes<engine>,
-                              .stream = stream};
+                              .stream = stream,
+                              .starts_early = true};
     return cuda_launch(device, shape, error,
                        gemm_in_packets(&tiling->call) ? gemm_pipeline<engine, PACKET, TRIANGLE>
                                                       : gemm_pipeline<engine, 1, TRIANGLE>,

@@ -113,8 +113,15 @@ __device__ tile_target<real> target_of_block(const gemm_tiling &tiling, const ti
     return {static_cast<real *>(tiling.extras.scratch) + offset, tiling.columns, 1, 0};
 }
 
-/* Loads of C go in batches, so that many are in flight together. */
-template <int WIDTH, typename engine>
+template <typename integer>
+__device__ bool is_in_triangle(matrix_triangle triangle, integer rows_below_diagonal) {
+    const int sign = triangle == LOWER_TRIANGLE ? 1 : triangle == UPPER_TRIANGLE ? -1 : 0;
+    return sign * rows_below_diagonal >= 0;
+}
+
+/* Loads of C go in batches, so that many are in flight together. A tile ON_DIAGONAL of a triangle
+ * is stored by single elements. */
+template <int WIDTH, bool ON_DIAGONAL = false, typename engine>
 __device__ void store_share(engine &unit, const gemm_tiling &tiling, const tile_share &share) {
     using real = typename engine::real;
     const tile_target<real> target = target_of_block<real>(tiling, share);
@@ -129,7 +136,9 @@ __device__ void store_share(engine &unit, const gemm_tiling &tiling, const tile_
         for (int e = first; e < first + BATCH; e++) {
             const int i = e / ACROSS, j = e % ACROSS * WIDTH;
             const int row = engine::row_offset(i), column = engine::column_offset(j);
-            if (row < rows && column < columns)
+            if (row < rows && column < columns &&
+                (!ON_DIAGONAL ||
+                 is_in_triangle(tiling.triangle, unit.row + row - unit.column - column)))
                 visit(e - first, &unit.sums[i][j], c + row * ldc + column);
         }
     };

@@ -31,24 +31,20 @@ static double nanoseconds(const gemm_tile_speed *speed, const gemm_tiling *tilin
     const unsigned split_waves = CEIL_DIV(tiling->shares - tiling->whole, units);
     /* The last block has no others to hide its waits behind. */
     const double alone = (split_waves ? part : whole) * (1 / speed->lone_rate - 1 / speed->rate);
-    const double multiplying = (whole_waves * whole + split_waves * part) / speed->rate + alone;
+    const double reading_c = tiling->call.beta == 0               ? 0
+                             : tiling->triangle == BOTH_TRIANGLES ? 0.3
+                                                                  : 0.7;
+    const double multiplying =
+        (whole_waves * whole + split_waves * part) / speed->rate + alone + reading_c;
     const double adding =
         second_launch + adding_a_part * tiling->parts + scratch_bytes(tiling) / bytes_a_nanosecond;
     return tiling->rows * tiling->columns * multiplying + (split_waves ? adding : 0);
 }
 
-static unsigned diagonal_tiles(const gemm_tiling *tiling) {
-    return tiling->triangle == BOTH_TRIANGLES ? 0 : MIN(tiling->down, tiling->across);
-}
-
 static void keep_to_triangle(gemm_tiling *tiling) {
-    const unsigned diagonal = diagonal_tiles(tiling);
-    if (diagonal == 0)
-        return;
-    tiling->shares = tiling->tiles -= diagonal * (diagonal - 1) / 2;
-    tiling->whole = tiling->tiles - diagonal;
-    tiling->parts = 1;
-    tiling->part_depth = ROUND_UP(tiling->call.k, GEMM_PART_GRAIN);
+    const unsigned side =
+        tiling->triangle == BOTH_TRIANGLES ? 1 : MIN(tiling->down, tiling->across);
+    tiling->whole = tiling->shares = tiling->tiles -= side * (side - 1) / 2;
 }
 
 /* Splits the tiles that cannot fill the card into shares, in `more` further waves. A
@@ -58,7 +54,7 @@ static bool split_last_wave(gemm_tiling *tiling, const gemm_tile_kernel *kernel,
     const bool fast_alone = kernel->speed.lone_rate > 0.9 * kernel->speed.rate;
     const unsigned tiles = tiling->tiles;
     const unsigned wave = units * (fast_alone ? 1 : kernel->resident);
-    const unsigned rest = (tiles - diagonal_tiles(tiling)) % wave + diagonal_tiles(tiling);
+    const unsigned rest = tiles % wave;
     const unsigned waves = CEIL_DIV(rest, units) + more;
     const int64_t k = tiling->call.k;
     if (rest == 0 || k < (int64_t)2 * GEMM_LEAST_PART_DEPTH)

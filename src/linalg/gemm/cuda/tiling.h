@@ -9,7 +9,6 @@ C_BEGIN
 
 enum {
     GEMM_SCRATCH_BYTES = 48 << 20,
-    GEMM_LARGEST_TRIANGLE_SIDE = 16384, /* whose diagonal tiles fit the scratch memory */
     GEMM_LEAST_PART_DEPTH = 64,
     GEMM_PART_GRAIN = 32 /* values of k; whole slices of every kernel */
 };
@@ -23,8 +22,7 @@ typedef struct gemm_extras {
  * which would leave multiprocessors idle, are `parts` shares each: every one sums `part_depth`
  * values of k into its own tile of scratch memory, and a second kernel adds those in order.
  *
- * Of a triangle, only the tiles that it touches count. Those on the diagonal come last and always
- * go through scratch memory, so only the second kernel has to leave the other triangle alone. */
+ * Of a triangle, only the tiles that it touches count. */
 typedef struct gemm_tiling {
     gemm_args call;
     gemm_extras extras;
@@ -69,8 +67,7 @@ bool gemm_in_packets(const gemm_args *call);
 bool gemm_tile(const gemm_tile_kernel *kernel, const device_info *info, const gemm_args *call,
                gemm_tiling *tiling);
 
-/* The kernel and tiling that should finish first, for m, n > 0. NULL if C has too many tiles.
- * A triangle needs scratch memory. */
+/* The kernel and tiling that should finish first, for m, n > 0. NULL if C has too many tiles. */
 const gemm_tile_kernel *gemm_choose_tiling(const gemm_tile_kernel *kernels, const device_info *info,
                                            const gemm_args *call, gemm_extras extras,
                                            matrix_triangle triangle, gemm_tiling *tiling);
@@ -79,6 +76,13 @@ const gemm_tile_kernel *gemm_choose_tiling(const gemm_tile_kernel *kernels, cons
  * only if the device finds a value other than zero there. */
 be_status gemm_cuda_run_if(const linalg_context *context, const gemm_call *call,
                            matrix_triangle triangle, const unsigned *needed, be_error *error);
+
+/* A triangle of C as two smaller ones, and the rectangle between them. */
+typedef struct triangle_halves {
+    gemm_call first, between, second;
+} triangle_halves;
+
+triangle_halves gemm_halve_triangle(const gemm_call *call, matrix_triangle triangle);
 
 /* gemm_update without emulation, and its workspace. */
 size_t gemm_cuda_triangle_bytes(const gemm_call *call);

@@ -6,8 +6,8 @@
 
 C_BEGIN
 
-/* Whether any product on the device may be emulated, unless a variant asks for that. */
-bool gemm_may_emulate(const be_device *device, be_precision precision);
+/* If not, nor does any smaller call. */
+bool gemm_update_emulates(const be_device *device, const gemm_call *call);
 
 /* It also serves any smaller call whose matrices have the same orders. */
 size_t gemm_update_bytes(const be_device *device, const gemm_call *call);

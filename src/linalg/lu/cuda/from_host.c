@@ -3,7 +3,7 @@
 #include "linalg/trsm/cuda/from_host.h"
 #include "linalg/lu/cuda/steps.h"
 
-enum { GRAIN = 4 * LU_PANEL_WIDTH };
+enum { GRAIN = LU_MOST_EXCHANGES };
 
 static be_status factorise_and_download(const host_call *on, const lu_call *there, twin matrix,
                                         void *diagonal_and_pivots, be_error *error) {

@@ -19,11 +19,11 @@ struct row_moves {
 
 /* Follows a row through the steps: forwards to its target, or backwards to its source. */
 template <bool forwards>
-static __device__ __forceinline__ int follow_row(const row_moves &moves, int row) {
+static __device__ __forceinline__ int follow_row(const int *partners, int steps, int row) {
 #pragma unroll 16
-    for (int step = 0; step < LU_PANEL_WIDTH; step++) {
-        const int j = forwards ? step : LU_PANEL_WIDTH - 1 - step;
-        const int partner = moves.partner[j];
+    for (int step = 0; step < steps; step++) {
+        const int j = forwards ? step : steps - 1 - step;
+        const int partner = partners[j];
         row = row == j ? partner : row == partner ? j : row;
     }
     return row;

@@ -1,12 +1,12 @@
 /* How the blocks that hold a panel agree on a pivot row.
  *
- * Each warp offers its best row, each block the best of those, and every block learns the best
- * of all. A candidate carries the row itself, so one exchange a column is enough. There are three
- * kinds of team, with the same members:
+ * The warp that has a block's best row offers it, and every block learns the best of all. A
+ * candidate carries the row itself, so one exchange a column is enough. There are three kinds of
+ * team, with the same members:
  *
- *   send(candidates, step)     after the block's warps have offered, and a barrier
- *   receive(candidates, step)  gives the winner, in shared memory, good until the next barrier
- *   synchronise()            makes all blocks' writes to global memory visible
+ *   send(offered, step)     for that warp, with its candidate in shared memory
+ *   receive(offered, step)  gives the winner, in shared memory, good until the next barrier
+ *   synchronise()           makes all blocks' writes to global memory visible
  *
  * Buffers alternate by step. That is enough, since no block can send for step j + 2 before every
  * block has sent for step j + 1, which it does only when it has finished with step j. */
@@ -15,16 +15,17 @@
 
 #include <cooperative_groups.h>
 
-#include "linalg/lu/cuda/tile.cuh"
+#include "linalg/lu/cuda/pivot_rows.cuh"
 
-constexpr int most_panel_threads = 512;
+constexpr int most_panel_threads = 256, most_block_rows = 2 * most_panel_threads;
 constexpr int most_cluster_blocks = 16;
 
 template <typename real> struct alignas(16) candidate {
     unsigned key;
-    unsigned origin; /* most_panel_threads * the row's place after the exchanges so far + thread */
+    unsigned
+        origin; /* most_block_rows * its place after the exchanges so far + its row in the block */
     real reciprocal;
-    alignas(16) real row[slice_width];
+    alignas(16) real rest[slice_width]; /* right of the pivot */
 };
 
 template <typename real> struct winner {
@@ -32,47 +33,39 @@ template <typename real> struct winner {
     int block;
 };
 
-/* A key orders magnitudes by their leading 26 bits, which hold 15 bits of a double's fraction. The
- * next bit is set, so a zero beats a row that is not eligible, whose key is 0. The last five bits
- * are left for a lane's number, so that one maximum finds both the key and who has it. */
+/* A key orders magnitudes by their leading 26 bits, which hold 15 bits of a double's fraction. A
+ * zero still beats a row that is not eligible, whose key is 0. The last six bits are left for a
+ * row's number in its warp, so that one maximum finds both the key and who has it. */
 static __device__ __forceinline__ unsigned key_of(float value) {
-    return __float_as_uint(value) << 1 | 63;
+    return max(__float_as_uint(value) << 1 | 63, 127u);
 }
 
 static __device__ __forceinline__ unsigned key_of(double value) {
-    return static_cast<unsigned>(__double2hiint(value)) << 1 | 63;
+    return max(static_cast<unsigned>(__double2hiint(value)) << 1 | 63, 127u);
+}
+
+static __device__ __forceinline__ unsigned largest_in_warp(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(all_lanes, value);
+#else
+    for (int apart = warp_lanes / 2; apart > 0; apart /= 2)
+        value = max(value, __shfl_xor_sync(all_lanes, value, apart));
+    return value;
+#endif
 }
 
 /* The first lane with the largest key. */
 static __device__ __forceinline__ int best_lane(unsigned key) {
-    unsigned best = (key | 31) ^ (threadIdx.x % warp_lanes);
-#if __CUDA_ARCH__ >= 800
-    best = __reduce_max_sync(all_lanes, best);
-#else
-    for (int apart = warp_lanes / 2; apart > 0; apart /= 2)
-        best = max(best, __shfl_xor_sync(all_lanes, best, apart));
-#endif
-    return ~best % warp_lanes;
-}
-
-template <typename real>
-static __device__ __forceinline__ int best_of(const candidate<real> *candidates, unsigned count) {
-    const unsigned lane = threadIdx.x % warp_lanes;
-    return best_lane(lane < count ? candidates[lane].key : 0);
-}
-
-template <typename real>
-static __device__ __forceinline__ const candidate<real> *
-best_in_block(const candidate<real> *candidates) {
-    return candidates + best_of(candidates, blockDim.x / warp_lanes);
+    return ~largest_in_warp((key | 31) ^ threadIdx.x % warp_lanes) % warp_lanes;
 }
 
 template <typename real> struct one_block {
     struct storage {};
     __device__ one_block(storage &, void *) {}
     __device__ void send(const candidate<real> *, int) {}
-    __device__ winner<real> receive(const candidate<real> *candidates, int) {
-        return {best_in_block(candidates), 0};
+    __device__ winner<real> receive(const candidate<real> *offered, int) {
+        __syncthreads();
+        return {offered, 0};
     }
     __device__ void synchronise() {
         __syncthreads();
@@ -88,62 +81,75 @@ template <typename real> struct one_cluster {
         uint64_t arrived[2];
     };
     storage &shared;
-    unsigned piece, remote_piece, remote_arrived; /* what this thread sends, and where to */
-
-    static __device__ unsigned address_of(const void *in_shared) {
-        return static_cast<unsigned>(__cvta_generic_to_shared(in_shared));
-    }
+    /* Two lanes send to each block, every other piece each. */
+    unsigned remote_piece, remote_arrived;
+    unsigned key_place; /* the key that this lane reads */
 
     static __device__ unsigned address_in(unsigned block, const void *in_shared) {
         unsigned address;
         asm("mapa.shared::cluster.u32 %0, %1, %2;"
             : "=r"(address)
-            : "r"(address_of(in_shared)), "r"(block));
+            : "r"(shared_address(in_shared)), "r"(block));
         return address;
     }
 
     __device__ one_cluster(storage &own, void *) : shared(own) {
-        const unsigned block = min(threadIdx.x / pieces, gridDim.x - 1);
-        piece = threadIdx.x % pieces;
-        remote_piece = address_in(block, &shared.inbox[0][blockIdx.x]) + piece * sizeof(uint4);
+        const unsigned block = min(threadIdx.x % warp_lanes / 2, gridDim.x - 1);
+        remote_piece =
+            address_in(block, &shared.inbox[0][blockIdx.x]) + threadIdx.x % 2 * sizeof(uint4);
         remote_arrived = address_in(block, &shared.arrived[0]);
         /* Or the compiler works them out again between finding a candidate and sending it. */
-        asm volatile("" : "+r"(piece), "+r"(remote_piece), "+r"(remote_arrived));
+        key_place = shared_address(&shared.inbox[0][min(threadIdx.x % warp_lanes, gridDim.x - 1)]);
+        asm volatile("" : "+r"(remote_piece), "+r"(remote_arrived), "+r"(key_place));
         if (threadIdx.x < 2)
             asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;"
                          :
-                         : "r"(address_of(&shared.arrived[threadIdx.x]))
+                         : "r"(shared_address(&shared.arrived[threadIdx.x]))
                          : "memory");
         synchronise();
     }
 
-    __device__ void send(const candidate<real> *candidates, int step) {
-        const uint4 bits = reinterpret_cast<const uint4 *>(best_in_block(candidates))[piece];
+    __device__ void send(const candidate<real> *offered, int step) {
         const unsigned turn = step & 1;
-        if (threadIdx.x < gridDim.x * pieces)
-            asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32"
-                         " [%0], {%1, %2, %3, %4}, [%5];"
-                         :
-                         : "r"(remote_piece + turn * unsigned{sizeof shared.inbox[0]}), "r"(bits.x),
-                           "r"(bits.y), "r"(bits.z), "r"(bits.w), "r"(remote_arrived + turn * 8)
-                         : "memory");
-        if (threadIdx.x == 0)
-            asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
-                         :
-                         : "r"(address_of(&shared.arrived[turn])), "r"(gridDim.x * pieces * 16)
-                         : "memory");
+        uint4 bits[CEIL_DIV(pieces, 2)];
+#pragma unroll
+        for (unsigned piece = 0; piece < pieces; piece += 2)
+            bits[piece / 2] = reinterpret_cast<const uint4 *>(
+                offered)[piece + (piece + 1 < pieces ? threadIdx.x % 2 : 0)];
+#pragma unroll
+        for (unsigned piece = 0; piece < pieces; piece += 2)
+            if (threadIdx.x % warp_lanes / 2 < gridDim.x && piece + threadIdx.x % 2 < pieces)
+                asm volatile(
+                    "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32"
+                    " [%0], {%1, %2, %3, %4}, [%5];"
+                    :
+                    : "r"(remote_piece + turn * unsigned{sizeof shared.inbox[0]} + 16 * piece),
+                      "r"(bits[piece / 2].x), "r"(bits[piece / 2].y), "r"(bits[piece / 2].z),
+                      "r"(bits[piece / 2].w), "r"(remote_arrived + turn * 8)
+                    : "memory");
     }
 
     __device__ winner<real> receive(const candidate<real> *, int step) {
+        const unsigned turn = step & 1;
+        if (threadIdx.x == 0)
+            asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
+                         :
+                         : "r"(shared_address(&shared.arrived[turn])), "r"(gridDim.x * pieces * 16)
+                         : "memory");
         for (unsigned done = 0; !done;)
             asm volatile("{ .reg .pred done;\n"
                          "mbarrier.try_wait.parity.shared::cta.b64 done, [%1], %2;\n"
                          "selp.u32 %0, 1, 0, done; }"
                          : "=r"(done)
-                         : "r"(address_of(&shared.arrived[step & 1])), "r"(step >> 1 & 1)
+                         : "r"(shared_address(&shared.arrived[turn])), "r"(step >> 1 & 1)
                          : "memory");
-        const int block = best_of(shared.inbox[step & 1], gridDim.x);
-        return {&shared.inbox[step & 1][block], block};
+        unsigned key;
+        asm volatile("ld.shared.b32 %0, [%1];"
+                     : "=r"(key)
+                     : "r"(key_place + turn * unsigned{sizeof shared.inbox[0]})
+                     : "memory");
+        const int block = best_lane(key);
+        return {&shared.inbox[turn][block], block};
     }
 
     __device__ void synchronise() {
@@ -181,10 +187,10 @@ template <typename real> struct whole_grid {
         }
     }
 
-    __device__ void send(const candidate<real> *candidates, int step) {
-        const unsigned *best = reinterpret_cast<const unsigned *>(best_in_block(candidates));
-        if (threadIdx.x < words)
-            slot(blockIdx.x, step)[threadIdx.x] = uint64_t{step + 1U} << 32 | best[threadIdx.x];
+    __device__ void send(const candidate<real> *offered, int step) {
+        for (unsigned word = threadIdx.x % warp_lanes; word < words; word += warp_lanes)
+            slot(blockIdx.x, step)[word] =
+                uint64_t{step + 1U} << 32 | reinterpret_cast<const unsigned *>(offered)[word];
     }
 
     __device__ winner<real> receive(const candidate<real> *, int step) {

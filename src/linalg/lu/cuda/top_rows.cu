@@ -1,5 +1,5 @@
 /* A panel's effect on the top rows of other columns: its row exchanges and, to its right, forward
- * substitution with its triangle of L. A warp holds the top of a few columns in registers. */
+ * substitution with its triangle of L. A warp holds the top of a column in registers. */
 #include "devices/cuda/launch.cuh"
 #include "linalg/lu/cuda/moves.cuh"
 
@@ -14,9 +14,9 @@ static __device__ __forceinline__ void plan_moves(const lu_args &call, int64_t f
         moves.partner[j] = j < width ? static_cast<int>(call.pivots[first + j] - 1 - first) : j;
     __syncthreads();
     if (first_half)
-        moves.source[j] = follow_row<false>(moves, j);
+        moves.source[j] = follow_row<false>(moves.partner, LU_PANEL_WIDTH, j);
     else
-        moves.target[j] = follow_row<true>(moves, j);
+        moves.target[j] = follow_row<true>(moves.partner, LU_PANEL_WIDTH, j);
     __syncthreads();
 }
 
@@ -43,25 +43,29 @@ template <typename real> struct strip_share {
     }
 };
 
-template <typename real, int columns, bool substitute>
+template <typename real>
 static __global__ void __launch_bounds__(solve_threads)
-    lu_solve(lu_args call, int64_t first, int width, int64_t begin, int64_t end) {
+    lu_top_rows(lu_args call, int64_t first, int width, index_range left, index_range right) {
     __shared__ row_moves moves;
     __shared__ real strip[warp_lanes][LU_PANEL_WIDTH];
     const int64_t stride = call.stride;
     real *top_row = static_cast<real *>(call.matrix) + first;
-    const int64_t j = begin + (blockIdx.x * solve_warps + threadIdx.x / warp_lanes) * columns;
+    const int64_t right_blocks = CEIL_DIV(right.end - right.first, solve_warps);
+    const bool substitute = blockIdx.x < right_blocks;
+    const index_range side = substitute ? right : left;
+    const int64_t j = side.first + (blockIdx.x - (substitute ? 0 : right_blocks)) * solve_warps +
+                      threadIdx.x / warp_lanes;
     const int lane = threadIdx.x % warp_lanes;
 
+    take_turn();
     strip_share<real> share;
-    if (substitute)
-        share.fetch(top_row + first * stride, stride, width, 0);
+    share.fetch(top_row + first * stride, stride, substitute ? width : 0, 0);
     plan_moves(call, first, width, moves);
-    real top[columns][rows_per_lane];
-    lift_top(moves, width, top_row + j * stride, stride, end - j, top);
+    real top[1][rows_per_lane];
+    lift_top(moves, width, top_row + j * stride, stride, side.end - j, top);
 #pragma unroll
-    for (int s = 0; s < (substitute ? rows_per_lane : 0); s++) {
-        if (s * warp_lanes >= width)
+    for (int s = 0; s < rows_per_lane; s++) {
+        if (!substitute || s * warp_lanes >= width)
             break;
         __syncthreads();
         share.put(strip);
@@ -69,42 +73,31 @@ static __global__ void __launch_bounds__(solve_threads)
         if (s + 1 < rows_per_lane)
             share.fetch(top_row + first * stride, stride, width, s + 1);
 #pragma unroll 8
-        for (int k = 0; k < warp_lanes; k++)
+        for (int k = 0; k < warp_lanes; k++) {
+            const real solved = __shfl_sync(all_lanes, top[0][s], k);
 #pragma unroll
-            for (int c = 0; c < columns; c++) {
-                const real solved = __shfl_sync(all_lanes, top[c][s], k);
-#pragma unroll
-                for (int r = s; r < rows_per_lane; r++)
-                    top[c][r] = fma(-strip[k][r * warp_lanes + lane], solved, top[c][r]);
-            }
+            for (int r = s; r < rows_per_lane; r++)
+                top[0][r] = fma(-strip[k][r * warp_lanes + lane], solved, top[0][r]);
+        }
     }
-    store_top(width, top_row + j * stride, stride, end - j, top);
+    store_top(width, top_row + j * stride, stride, side.end - j, top);
 }
 
-template <int columns, bool substitute>
-static be_status launch(const lu_panel &panel, cudaStream_t stream, int64_t begin, int64_t end,
-                        be_error *error) {
-    if (begin == end)
+be_status lu_cuda_finish_rows(const lu_panel *panel, cudaStream_t stream, index_range columns,
+                              be_error *error) {
+    const int64_t end = panel->first + panel->width;
+    const index_range left = {MIN(columns.first, panel->first), MIN(columns.end, panel->first)};
+    const index_range right = {MAX(columns.first, end), MAX(columns.end, end)};
+    const int64_t blocks = CEIL_DIV(left.end - left.first, solve_warps) +
+                           CEIL_DIV(right.end - right.first, solve_warps);
+    if (blocks == 0)
         return BE_OK;
-    const cuda_shape shape = {
-        .name = substitute ? "lu_solve" : "lu_exchange",
-        .grid = static_cast<unsigned>(CEIL_DIV(end - begin, solve_warps * columns)),
-        .block = solve_threads,
-        .stream = stream};
-    return cuda_launch(panel.device, shape, error,
-                       panel.call.precision == BE_F32 ? lu_solve<float, columns, substitute>
-                                                      : lu_solve<double, columns, substitute>,
-                       panel.call, panel.first, static_cast<int>(panel.width), begin, end);
-}
-
-be_status lu_cuda_exchange_left(const lu_panel *panel, cudaStream_t stream, be_error *error) {
-    return launch<4, false>(*panel, stream, 0, panel->first, error);
-}
-
-/* One column a warp finishes soonest; four read L a quarter as often. */
-be_status lu_cuda_solve(const lu_panel *panel, cudaStream_t stream, int64_t begin, int64_t end,
-                        be_error *error) {
-    return end - begin <= 2 * solve_warps * panel->device->info.units
-               ? launch<1, true>(*panel, stream, begin, end, error)
-               : launch<4, true>(*panel, stream, begin, end, error);
+    const cuda_shape shape = {.name = "lu_top_rows",
+                              .grid = static_cast<unsigned>(blocks),
+                              .block = solve_threads,
+                              .stream = stream,
+                              .starts_early = true};
+    return cuda_launch(panel->device, shape, error,
+                       panel->call.precision == BE_F32 ? lu_top_rows<float> : lu_top_rows<double>,
+                       panel->call, panel->first, static_cast<int>(panel->width), left, right);
 }

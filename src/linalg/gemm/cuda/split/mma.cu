@@ -54,6 +54,7 @@ static __device__ void multiply_slice(warp_sums &sums, unsigned stage, int top, 
 
 #endif
 
+template <bool UPDATES>
 static __global__ void __launch_bounds__(THREADS)
     split_mma(const split_product product, unsigned down, unsigned across) {
 #if __CUDA_ARCH__ >= 750
@@ -66,8 +67,8 @@ static __global__ void __launch_bounds__(THREADS)
         [&](unsigned stage) { multiply_slice(sums, stage, tile.warp_top, tile.warp_left); });
 #pragma unroll
     for (int i = 0; i < WARP_ROWS / 16; i++)
-        store_sums<WARP_COLUMNS / 8>(product, tile.top + tile.warp_top + 16 * i,
-                                     tile.left + tile.warp_left, sums[i]);
+        store_sums<WARP_COLUMNS / 8, UPDATES>(product, tile.top + tile.warp_top + 16 * i,
+                                              tile.left + tile.warp_left, sums[i]);
 #endif
 }
 
@@ -80,5 +81,6 @@ be_status split_multiply_mma(be_device *device, cudaStream_t stream, const split
                               .block = THREADS,
                               .shared_bytes = SHARED_BYTES,
                               .stream = stream};
-    return cuda_launch(device, shape, error, split_mma, *product, down, across);
+    return cuda_launch(device, shape, error, product->updates ? split_mma<true> : split_mma<false>,
+                       *product, down, across);
 }

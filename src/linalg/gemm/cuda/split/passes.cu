@@ -141,7 +141,8 @@ static __global__ void __launch_bounds__(THREADS) repair(const split_product pro
         if (threadIdx.x == 0) {
             for (int run = 1; run < THREADS; run++)
                 sum += runs[run];
-            product.c[row * product.ldc + column] = sum;
+            float &c = product.c[row * product.ldc + column];
+            c = product.updates ? c - sum : sum;
         }
         __syncthreads();
     }
@@ -154,4 +155,25 @@ be_status split_repair(be_device *device, cudaStream_t stream, const split_produ
                               .block = THREADS,
                               .stream = stream};
     return cuda_launch(device, shape, error, repair, *product);
+}
+
+static __global__ void __launch_bounds__(THREADS)
+    subtract_marked(const split_product product, const float *with_fmas, int64_t stride) {
+    if (!product.repairs->too_many)
+        return;
+    for (int64_t row = blockIdx.x; row < product.a.count; row += gridDim.x)
+#pragma unroll 4
+        for (int64_t column = threadIdx.x; column < product.b.count; column += THREADS)
+            if (mark_of(product, row, column) >> bit_of_mark(column) & 1)
+                product.c[row * product.ldc + column] -= with_fmas[row * stride + column];
+}
+
+be_status split_subtract_marked(const linalg_context *context, const split_product *product,
+                                matrix_view with_fmas, be_error *error) {
+    const cuda_shape shape = {.name = "subtract_marked",
+                              .grid = 8 * static_cast<unsigned>(context->device->info.units),
+                              .block = THREADS,
+                              .stream = context->stream};
+    return cuda_launch(context->device, shape, error, subtract_marked, *product,
+                       static_cast<const float *>(with_fmas.memory), with_fmas.stride);
 }

@@ -9,7 +9,11 @@
  * A scaled value under 1/4 is "tiny": its low half is subnormal, and it may be off by 2^-25. So a
  * sum whose two lines hold t tiny values may be off by 2^-10 t. Where that is more than 2^-24 of
  * the sum, or the sum is not finite, or f32 might have overflowed or underflowed on the way, the
- * element is "inexact", and is computed again with FMAs. If many are, the whole product is. */
+ * element is "inexact", and is computed again with FMAs. If many are, the whole product is.
+ *
+ * An update takes the product away from C as it is formed, but for the inexact elements, which it
+ * marks. If those are many, it takes them from a whole product that is made with FMAs in spare
+ * memory. */
 #ifndef LINALG_GEMM_CUDA_SPLIT_SPLIT_H
 #define LINALG_GEMM_CUDA_SPLIT_SPLIT_H
 
@@ -51,6 +55,8 @@ typedef struct split_product {
     split_repairs *repairs;
     int64_t *inexact; /* row * b.count + column */
     unsigned most_inexact;
+    bool updates;
+    unsigned *marks; /* of an update: a bit for each element, where mark_of says */
 } split_product;
 
 /* Fills the operand's `halves` and its `lines`, which must be zero. `b` may be NULL. */
@@ -59,6 +65,12 @@ be_status split_operands(be_device *device, cudaStream_t stream, const split_ope
 
 /* Whether gemm_split_kernel can make the call, and is predicted to be faster than FMAs. */
 bool split_pays(const be_device *device, const gemm_call *call);
+
+/* The same for an update, which has alpha = -1, beta = 1 and all matrices in one order; its
+ * workspace, which also serves any smaller one; and the update itself. */
+bool split_update_pays(const be_device *device, const gemm_call *call);
+size_t split_update_bytes(const gemm_call *call);
+be_status split_update(const linalg_context *context, const gemm_call *call, be_error *error);
 
 bool split_has_wgmma(const be_device *device);
 
@@ -71,6 +83,10 @@ be_status split_multiply_mma(be_device *device, cudaStream_t stream, const split
 /* Computes the listed elements again, unless there are too many. */
 be_status split_repair(be_device *device, cudaStream_t stream, const split_product *product,
                        be_error *error);
+
+/* If there are too many, updates the marked elements with that product. */
+be_status split_subtract_marked(const linalg_context *context, const split_product *product,
+                                matrix_view with_fmas, be_error *error);
 
 C_END
 

@@ -1,4 +1,4 @@
-/* The split product on Hopper. Blocks stay resident and take tile after tile. Two groups of four
+/* The split product on Hopper. A block takes one tile. Two groups of four
  * warps multiply, 64 rows each; while one adds a slice to its sums, the other has the tensor cores.
  *
  * A tile is two square panels side by side: the card runs at its power limit, and this moves a
@@ -79,10 +79,23 @@ static __device__ void feed_share(const split_product &product, slice_ring &ring
     }
 }
 
+/* Sends for the old values of C, so that they wait in the L2 cache when the sums are ready. */
+static __device__ void prefetch_share(const split_product &product, const panel_share &share) {
+    constexpr int LINE = 128 / sizeof(float);
+    const int64_t row = share.top + threadIdx.x / 2;
+    const int64_t end = MIN(share.left + share.panels * SIDE, product.b.count);
+    if (row < product.a.count)
+        for (int64_t column = share.left + threadIdx.x % 2 * LINE; column < end; column += 2 * LINE)
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(product.c + row * product.ldc + column));
+}
+
+template <bool UPDATES>
 static __device__ void multiply_share(const split_product &product, slice_ring &ring,
                                       const panel_share &share) {
     /* The shuffle tells the compiler that a warp's lanes agree. */
     const int group = __shfl_sync(~0u, threadIdx.x / GROUP, 0);
+    if (UPDATES)
+        prefetch_share(product, share);
     float sums[PANELS][64] = {}, slice[64] = {};
     for (int count = 0; count < share.slices; count++, ring.advance()) {
         const unsigned char *stage = ring.await_full();
@@ -102,30 +115,25 @@ static __device__ void multiply_share(const split_product &product, slice_ring &
 #pragma unroll
     for (int panel = 0; panel < PANELS; panel++)
         if (panel < share.panels)
-            store_sums<SIDE / 8>(product, share.top + threadIdx.x / 32 * 16,
-                                 share.left + panel * SIDE, sums[panel]);
+            store_sums<SIDE / 8, UPDATES>(product, share.top + threadIdx.x / 32 * 16,
+                                          share.left + panel * SIDE, sums[panel]);
 }
 
 #endif
 
+template <bool UPDATES>
 static __global__ void __launch_bounds__(slice_ring::THREADS, 1)
     split_wgmma(const split_product product, const panel_tiling tiling) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
     slice_ring ring;
-    ring.divide_labour(
-        [&] {
-            for (unsigned number = blockIdx.x; number < tiling.shares; number += gridDim.x)
-                feed_share(product, ring, share_numbered(product, tiling, number));
-        },
-        [&] {
-            for (unsigned number = blockIdx.x; number < tiling.shares; number += gridDim.x)
-                multiply_share(product, ring, share_numbered(product, tiling, number));
-        });
+    const panel_share share = share_numbered(product, tiling, blockIdx.x);
+    ring.divide_labour([&] { feed_share(product, ring, share); },
+                       [&] { multiply_share<UPDATES>(product, ring, share); });
 #endif
 }
 
 bool split_has_wgmma(const be_device *device) {
-    return runs_wgmma(device, split_wgmma);
+    return runs_wgmma(device, split_wgmma<false>);
 }
 
 be_status split_multiply_wgmma(be_device *device, cudaStream_t stream, const split_product *product,
@@ -135,9 +143,10 @@ be_status split_multiply_wgmma(be_device *device, cudaStream_t stream, const spl
     const unsigned units = device->info.units, tiles = down * across, rest = tiles % units;
     const panel_tiling tiling = {down, across, tiles - rest, tiles - rest + PANELS * rest};
     const cuda_shape shape = {.name = "split_wgmma",
-                              .grid = MIN(tiling.shares, units),
+                              .grid = tiling.shares,
                               .block = slice_ring::THREADS,
                               .shared_bytes = slice_ring::SHARED_BYTES,
                               .stream = stream};
-    return cuda_launch(device, shape, error, split_wgmma, *product, tiling);
+    return cuda_launch(device, shape, error,
+                       product->updates ? split_wgmma<true> : split_wgmma<false>, *product, tiling);
 }
