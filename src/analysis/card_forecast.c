@@ -219,7 +219,8 @@ be_status forecast_on(const target *on, const asked_job *job, card_forecast *p, 
     *p = (card_forecast){.source = on->source,
                          .modelled = !self.theirs,
                          .rough = !self.theirs &&
-                                  !(self.model->fitted && !there.is_emulated &&
+                                  !(self.model->fitted &&
+                                    (!there.is_emulated || card_is_hopper(&on->card)) &&
                                     card_runs_cuda(&on->card) && on->card.bandwidth_gb_s > 0),
                          .emulated = there.is_emulated,
                          .extrapolated = there.extrapolated,

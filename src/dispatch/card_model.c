@@ -7,7 +7,7 @@
 
 #include "devices/pci.h"
 
-static const double SHARE_OF_BANDWIDTH = 0.8, SHARE_OF_F16_PEAK = 0.75, SPLIT_LATENCY = 10e-6;
+static const double SHARE_OF_BANDWIDTH = 0.8, SPLIT_LATENCY = 10e-6;
 /* Staged copies against the link's raw rate, and against pinned copies. */
 static const double SHARE_OF_LINK = 0.7, SHARE_OF_PINNED = 0.8, COPY_LATENCY = 20e-6;
 /* Of the shorter of copies and kernel, what their overlap does not hide. */
@@ -19,6 +19,10 @@ bool card_can_predict(const card *c, be_precision precision) {
 
 bool card_runs_cuda(const card *c) {
     return !strcasestr(c->name, "AMD") && !strcasestr(c->name, "Intel");
+}
+
+bool card_is_hopper(const card *c) {
+    return strstr(c->name, "H100") || strstr(c->name, "H200");
 }
 
 /* Makers count memory in units of 2^30 bytes, and the driver keeps some. */
@@ -48,23 +52,29 @@ static double arithmetic_seconds(const card *c, const gpu_model *model, const jo
     const double operations =
         model->operations[p] > 0 ? model->operations[p] * job->work : job->flops;
     const double ordinary = operations / (model->share_of_peak[p] * 1e12 * tflops);
-    if (p != BE_F32 || !model->splits_f32 || !card_runs_cuda(c) || !(c->tensor_f16_tflops > 0))
+    if (p != BE_F32 || model->share_of_f16_peak == 0 || !card_runs_cuda(c) ||
+        !(c->tensor_f16_tflops > 0))
         return ordinary;
-    return fmin(ordinary, SPLIT_LATENCY + job->traffic / memory_rate(c) +
-                              3 * operations / (SHARE_OF_F16_PEAK * 1e12 * c->tensor_f16_tflops));
+    return fmin(ordinary,
+                SPLIT_LATENCY + job->traffic / memory_rate(c) +
+                    3 * operations / (model->share_of_f16_peak * 1e12 * c->tensor_f16_tflops));
 }
 
-/* 16 INT8 products at twice the f16 rate. The passes around them move about six times the bytes of
- * the native product. An update does that for every `update_depth` columns, in several launches. */
+static double depth_of(const gpu_model *model, const job_counts *job) {
+    return fmin(model->update_depth, fmax(job->size / 16, 128));
+}
+
+/* 16 INT8 products at twice the f16 rate. The passes around them move about eight times the bytes
+ * of the native product. A factorisation does that for every update, in several launches. */
 static double emulated_seconds(const card *c, const gpu_model *model, const job_counts *job) {
-    const double products = 16, share_of_peak = 0.6, passes = 6, launches = 50e-6;
+    const double products = 16, passes = 8, launches = 50e-6;
+    const double share_of_peak = card_is_hopper(c) ? 0.85 : 0.6, depth = depth_of(model, job);
     const bool has_few_f64_units = 16 * c->f64_tflops < c->f32_tflops;
     if (job->precision != BE_F64 || !model->emulates_f64 || !card_runs_cuda(c) ||
-        !has_few_f64_units || !(c->tensor_f16_tflops > 0))
+        !(has_few_f64_units || card_is_hopper(c)) || !(c->tensor_f16_tflops > 0))
         return INFINITY;
-    const double updates = model->update_depth > 0 ? job->size / model->update_depth : 1;
-    const double bytes =
-        model->update_depth > 0 ? 4 * job->flops / model->update_depth : job->traffic;
+    const double updates = depth > 0 ? job->size / depth : 1;
+    const double bytes = depth > 0 ? 4 * job->flops / depth : job->traffic;
     return updates * launches + passes * bytes / memory_rate(c) +
            products * job->flops / (share_of_peak * 2e12 * c->tensor_f16_tflops);
 }
@@ -76,9 +86,9 @@ card_cost card_predict(const card *c, const gpu_model *model, const job_counts *
     const double native = arithmetic_seconds(c, model, job);
     const double arithmetic = fmin(native, emulated_seconds(c, model, job));
     const double streaming = job->traffic / bandwidth;
-    const double updates = model->update_depth > 0 ? job->flops * (double)precision_bytes(p) /
-                                                         model->update_depth / bandwidth
-                                                   : 0;
+    const double depth = depth_of(model, job);
+    const double updates =
+        depth > 0 ? job->flops * (double)precision_bytes(p) / depth / bandwidth : 0;
     const double resident = latency + fmax(arithmetic, streaming) + updates;
     const double copies = job->copied_bytes / link_rate(c);
     const double both = model->overlaps_copies

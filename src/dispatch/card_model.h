@@ -52,5 +52,7 @@ double card_usable_bytes(const card *c);
 
 /* Only NVIDIA's cards run the kernels that the models were fitted to. */
 bool card_runs_cuda(const card *c);
+/* The cards that the model was fitted to, emulated f64 included. */
+bool card_is_hopper(const card *c);
 
 #endif

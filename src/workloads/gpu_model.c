@@ -3,8 +3,8 @@
 #include <string.h>
 
 #define LU_MODEL                                                                                   \
-    .latency = {10e-6, 10e-6}, .step_seconds = {0.72e-6, 0.9e-6}, .share_of_peak = {0.78, 0.9},    \
-    .on_tensor_cores = true, .emulates_f64 = true, .update_depth = 128
+    .latency = {10e-6, 10e-6}, .share_of_peak = {0.78, 0.9}, .on_tensor_cores = true,              \
+    .share_of_f16_peak = 0.35, .emulates_f64 = true, .update_depth = 512
 
 static const struct {
     const char *workload;
@@ -12,13 +12,14 @@ static const struct {
 } models[] = {
     {"gemm",
      {true, .latency = {11e-6, 11e-6}, .step_seconds = {8e-9, 8e-9}, .share_of_peak = {0.78, 0.9},
-      .on_tensor_cores = true, .splits_f32 = true, .emulates_f64 = true, .overlaps_copies = true}},
-    {"det", {true, LU_MODEL, .outer_step_seconds = 0.58e-6}},
-    {"solve", {false, LU_MODEL, .outer_step_seconds = 0.1e-6}},
+      .on_tensor_cores = true, .share_of_f16_peak = 0.75, .emulates_f64 = true,
+      .overlaps_copies = true}},
+    {"det", {true, LU_MODEL, .step_seconds = {0.77e-6, 0.8e-6}, .outer_step_seconds = 0.7e-6}},
+    {"solve", {true, LU_MODEL, .step_seconds = {0.87e-6, 0.9e-6}, .outer_step_seconds = 0.1e-6}},
     {"cholesky",
-     {false, .latency = {10e-6, 10e-6}, .step_seconds = {0.35e-6, 0.35e-6},
-      .share_of_peak = {0.7, 0.7}, .on_tensor_cores = true, .emulates_f64 = true,
-      .update_depth = 256}},
+     {true, .latency = {10e-6, 10e-6}, .step_seconds = {0.29e-6, 0.29e-6},
+      .share_of_peak = {0.78, 0.9}, .on_tensor_cores = true, .emulates_f64 = true,
+      .update_depth = 1024, .overlaps_copies = true, .outer_step_seconds = 0.35e-6}},
     /* cuSOLVER's, for `offload`. Its first stage reads what is left of a triangle for each column.
      */
     {"syevd",

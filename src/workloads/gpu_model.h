@@ -16,9 +16,12 @@ typedef struct gpu_model {
     double operations[PRECISION_COUNT];
     bool always_f32;      /* those are f32 operations in either precision */
     bool on_tensor_cores; /* in f64 */
-    bool splits_f32;      /* f32 may be made of three f16 products on tensor cores */
-    bool emulates_f64;    /* f64 may be made of INT8 products, on a card with few f64 units */
-    double update_depth;  /* a factorisation passes over what is left once in this many columns */
+    double
+        share_of_f16_peak; /* where f32 may be made of three f16 products on tensor cores; else 0 */
+    bool emulates_f64;     /* f64 may be made of INT8 products */
+    /* A factorisation passes over what is left once in this many columns, or fewer if it is small.
+     */
+    double update_depth;
     bool overlaps_copies;
     double
         outer_step_seconds; /* for each unit of size, around the kernel in a call from the host */

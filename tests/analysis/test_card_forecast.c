@@ -138,7 +138,9 @@ static void emulation_counts_as_a_rough_prediction(void **state) {
     const card_forecast f = forecast_for(&r, r.results.items, "rtx5080", 8192);
     assert_true(f.rough && f.emulated);
     assert_in_range(llround(2 * pow(8192, 3) / f.resident_seconds / 1e12), 5, 18);
-    assert_false(forecast_for(&r, r.results.items, "h100", 8192).rough);
+    const card_forecast fitted = forecast_for(&r, r.results.items, "h100", 8192);
+    assert_true(fitted.emulated && !fitted.rough);
+    assert_false(forecast_for(&r, r.results.items, "a100", 8192).emulated);
     record_free(&r);
 }
 

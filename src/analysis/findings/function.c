@@ -5,12 +5,15 @@
 #include "analysis/findings/rules.h"
 #include "analysis/verdict.h"
 #include "core/text.h"
+#include "devices/nvidia.h"
 #include "results/functions.h"
 
 /* A call within this factor of the smallest problem's is mostly fixed costs. */
 static const double MOSTLY_FIXED = 2;
 /* A single launch takes the host a tenth of this time. */
 static const double MANY_LAUNCHES = 200e-6, MOSTLY_LAUNCHING = 0.8;
+/* Under this share of a call without its copies, they may explain a loss. */
+static const double COPIES_MATTER = 0.85;
 
 typedef struct contest {
     const result *gpu, *cpu;
@@ -21,17 +24,24 @@ static double number_in(const be_facts *facts, const char *name) {
     return value ? strtod(value, NULL) : (double)NAN;
 }
 
+static short_text time_text(double seconds) {
+    short_text text;
+    TEXT_SET(text.text, seconds < 0.9995 ? "%.3g ms" : "%.3g s",
+             seconds < 0.9995 ? 1e3 * seconds : seconds);
+    return text;
+}
+
 static void state_times(finding *f, contest at) {
-    TEXT_SET(f->evidence, "At n = %" PRId64 " a call takes %.3g ms, against the CPU's %.3g ms.",
-             at.gpu->size, 1e3 * at.gpu->total.median, 1e3 * at.cpu->total.median);
+    TEXT_SET(f->evidence, "At n = %" PRId64 " a call takes %s, against the CPU's %s.", at.gpu->size,
+             time_text(at.gpu->total.median).text, time_text(at.cpu->total.median).text);
 }
 
 static void blame_size(record *r, const device_info *device, contest at, const result *smallest) {
     finding *f = findings_add(r, "problem-too-small", SEVERITY_INFO, device);
     TEXT_SET(f->message, "Where the GPU does not win, the problem is too small for it.");
     state_times(f, at);
-    TEXT_APPEND(f->evidence, " Most of that is fixed costs: n = %" PRId64 " takes %.3g ms.",
-                smallest->size, 1e3 * smallest->total.median);
+    TEXT_APPEND(f->evidence, " Most of that is fixed costs: n = %" PRId64 " takes %s.",
+                smallest->size, time_text(smallest->total.median).text);
     TEXT_SET(f->advice, "Give it a larger problem, or many small ones in one call.");
 }
 
@@ -39,8 +49,8 @@ static void blame_copies(record *r, const device_info *device, contest at) {
     finding *f = findings_add(r, "copies-dominate", SEVERITY_INFO, device);
     TEXT_SET(f->message, "Where the GPU does not win, the copies cost more than it gains.");
     state_times(f, at);
-    TEXT_APPEND(f->evidence, " Without the copies it takes %.3g ms.",
-                1e3 * at.gpu->resident.median);
+    TEXT_APPEND(f->evidence, " Without the copies it takes %s.",
+                time_text(at.gpu->resident.median).text);
     TEXT_SET(f->advice,
              "Keep the data on the GPU between calls, and copy back only what you need.");
 }
@@ -81,10 +91,13 @@ static bool is_in_f64(const result *x) {
 static void explain_loss(record *r, const device_info *device, contest at, const result *smallest) {
     const double launching = number_in(&at.gpu->phases, "launch");
     const double share = launching / at.gpu->split.kernel;
-    const bool kernel_wins = device_standing(r, at.gpu, device->id, DATA_RESIDENT) == STANDING_WIN;
+    const double without_copies = at.gpu->resident.median / at.gpu->total.median;
+    const bool kernel_wins =
+        device_standing(r, at.gpu, device->id, DATA_RESIDENT) == STANDING_WIN &&
+        without_copies < COPIES_MATTER;
     const bool launch_bound = !kernel_wins && launching > MANY_LAUNCHES && share > MOSTLY_LAUNCHING;
     const bool fixed = at.gpu->total.median < MOSTLY_FIXED * smallest->total.median;
-    const bool copying = kernel_wins || at.gpu->resident.median < at.gpu->total.median / 2;
+    const bool copying = kernel_wins || without_copies < 0.5;
     if (launch_bound)
         blame_launches(r, device, at, share);
     else if (fixed)
@@ -93,7 +106,7 @@ static void explain_loss(record *r, const device_info *device, contest at, const
         blame_copies(r, device, at);
     else
         blame_function(r, device, at);
-    if (!fixed && !copying && is_in_f64(at.gpu))
+    if (!fixed && !copying && is_in_f64(at.gpu) && !nvidia_is_large_card(device->name))
         blame_f64(r, device, at);
 }
 
@@ -101,8 +114,9 @@ static void blame_start(record *r, const device_info *device, contest at) {
     finding *f = findings_add(r, "start-up-dominates", SEVERITY_INFO, device);
     TEXT_SET(f->message, "A single call does not repay the GPU's start-up.");
     state_times(f, at);
-    TEXT_APPEND(f->evidence, " Starting the GPU takes %.3g ms, and the first call %.3g ms more.",
-                1e3 * fmax(at.gpu->startup.context, 0), 1e3 * fmax(at.gpu->startup.first_use, 0));
+    TEXT_APPEND(f->evidence, " Starting the GPU takes %s, and the first call %s more.",
+                time_text(fmax(at.gpu->startup.context, 0)).text,
+                time_text(fmax(at.gpu->startup.first_use, 0)).text);
     TEXT_SET(f->advice, "Make many calls in one process.");
 }
 

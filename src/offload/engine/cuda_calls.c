@@ -4,6 +4,7 @@
 #include "core/reals.h"
 #include "devices/cuda/cublas.h"
 #include "devices/cuda/cusolver.h"
+#include "devices/nvidia.h"
 #include "linalg/cholesky/cholesky.h"
 #include "linalg/cuda/finite.h"
 #include "linalg/cuda/host_copies.h"
@@ -102,11 +103,14 @@ static be_status by_vendor_library(computation *c, be_error *error) {
     return host_call_end(&on, status);
 }
 
-/* Split f32 factors lose their last bit, so that not even a permutation would be exact. */
+/* Split f32 factors lose their last bit, so that not even a permutation would be exact. With
+ * many f64 units the copies take longer than the product, and the native one overlaps more of them.
+ */
 static be_status multiply(be_device *device, const matrix_call *call, be_error *error) {
     const gemm_call product = call_as_gemm(call);
-    const gemm_kernel *kernel =
-        call->precision == BE_F64 ? gemm_cuda_fastest(device, &product) : &gemm_cuda_kernel;
+    const gemm_kernel *kernel = call->precision == BE_F64 && nvidia_emulates_f64(&device->info)
+                                    ? gemm_cuda_fastest(device, &product)
+                                    : &gemm_cuda_kernel;
     return gemm_cuda_from_host(kernel, device, &product, error);
 }
 

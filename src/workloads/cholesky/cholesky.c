@@ -4,8 +4,6 @@
 
 #include "core/memory.h"
 
-enum { WORTH_THREADS = 256 };
-
 void cholesky_define(be_problem *problem, cholesky_shape *shape) {
     const size_t bytes = memory_bytes(shape->n, shape->n, precision_bytes(problem->precision));
     const double n = (double)shape->n;
@@ -26,13 +24,17 @@ cholesky_call cholesky_call_of(const be_job *job) {
         job->arrays[CHOLESKY_INFO]};
 }
 
+int cholesky_output_threads(const be_job *job) {
+    enum { WORTH_THREADS = 256 };
+    return job->problem->size > WORTH_THREADS ? job_host_threads(job) : 1;
+}
+
 void cholesky_start_output(const be_job *job, bool with_triangle) {
     const cholesky_shape *shape = job->problem->shape;
     const be_array *matrix = &job->problem->arrays[CHOLESKY_MATRIX];
     const size_t element = precision_bytes(job->problem->precision);
     const size_t column_bytes = (size_t)shape->n * element;
-#pragma omp parallel for schedule(static)                                                          \
-    num_threads(job_host_threads(job)) if (shape->n > WORTH_THREADS)
+#pragma omp for schedule(dynamic, 32) nowait
     for (int64_t j = 0; j < shape->n; j++) {
         const size_t first = (size_t)cholesky_rows(shape, j).first * element;
         const size_t end = (size_t)cholesky_rows(shape, j).end * element;
@@ -46,6 +48,7 @@ void cholesky_start_output(const be_job *job, bool with_triangle) {
 }
 
 be_status cholesky_run_from_host(be_job *job, be_error *error) {
+#pragma omp parallel num_threads(cholesky_output_threads(job))
     cholesky_start_output(job, true);
     return job_launch_as_kernel(job, error);
 }

@@ -37,7 +37,9 @@ static inline index_range cholesky_rows(const cholesky_shape *shape, int64_t j) 
 be_status cholesky_run_from_host(be_job *job, be_error *error);
 be_status cholesky_cuda_run_from_host(be_job *job, be_error *error);
 
-/* Writes those zeros into the problem's output and, if asked to, the input's triangle. */
+/* Writes those zeros into the problem's output and, if asked to, the input's triangle. It is for
+ * all threads of a team of that many. */
+int cholesky_output_threads(const be_job *job);
 void cholesky_start_output(const be_job *job, bool with_triangle);
 
 extern const be_workload cholesky_workload;

@@ -9,23 +9,34 @@ static twin twin_of(const cholesky_call *call, void *on_host) {
 }
 
 /* Only `tuned` tells when columns are final, and so lets their download start early. */
+static be_status launch(be_job *job, host_call *on, result_parts *parts, be_error *error) {
+    const cholesky_call call = cholesky_call_of(job);
+    if (job->variant != &cholesky_cuda_tuned) {
+        *parts = (result_parts){1, call.matrix.rows, call.matrix.rows};
+        TRY(job_launch_as_kernel(job, error));
+        return host_call_mark(on, 0, error);
+    }
+    *parts = cholesky_cuda_parts(&call);
+    on->context.workspace = job->state;
+    job_phase(job, "kernel");
+    TRY(cholesky_cuda_run_in_parts(&on->context, &call, *parts, error));
+    job_phase(job, NULL);
+    return BE_OK;
+}
+
 static be_status factorise(be_job *job, host_call *on, be_error *error) {
     const be_array *arrays = job->problem->arrays;
     const cholesky_call call = cholesky_call_of(job);
-    const int64_t n = call.matrix.rows;
-    result_parts parts = {1, n, n};
     TRY(twin_upload(on, twin_of(&call, arrays[CHOLESKY_MATRIX].input), LOWER_TRIANGLE, error));
-    if (job->variant == &cholesky_cuda_tuned) {
-        parts = cholesky_cuda_parts(&call);
-        on->context.workspace = job->state;
-        job_phase(job, "kernel");
-        TRY(cholesky_cuda_run_in_parts(&on->context, &call, parts, error));
-        job_phase(job, NULL);
-    } else {
-        TRY(job_launch_as_kernel(job, error));
-        TRY(host_call_mark(on, 0, error));
+    result_parts parts = {0};
+    be_status launched = BE_OK;
+#pragma omp parallel num_threads(cholesky_output_threads(job))
+    {
+#pragma omp master
+        launched = launch(job, on, &parts, error);
+        cholesky_start_output(job, false);
     }
-    cholesky_start_output(job, false);
+    TRY(launched);
     TRY(cholesky_cuda_download(on, twin_of(&call, arrays[CHOLESKY_MATRIX].output), parts, error));
     return device_download(job->device, arrays[CHOLESKY_INFO].output, call.info, 0,
                            sizeof *call.info, error);
