@@ -35,6 +35,11 @@ static inline double precision_roundoff(be_precision precision) {
     return precision == BE_F32 ? 0x1p-24 : 0x1p-53;
 }
 
+/* The least positive number, which is subnormal. */
+static inline double precision_least(be_precision precision) {
+    return precision == BE_F32 ? 0x1p-149 : 0x1p-1074;
+}
+
 /* Whether the back end computes in the caller's own memory. */
 static inline bool backend_on_host(be_backend backend) {
     return backend != BE_CUDA && backend != BE_OPENCL;

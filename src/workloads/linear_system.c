@@ -129,7 +129,7 @@ static double worst_in_row(const refinement *r, const void *array, int64_t i, do
 /* What underflow may hide in an equation that is divided by 2^exponent, against its X: in A, in B,
  * in the products of the residual, and in this file's own arithmetic. */
 static double lost_to_underflow(const refinement *r, int32_t exponent) {
-    const double least = r->system->precision == BE_F32 ? (double)FLT_TRUE_MIN : DBL_TRUE_MIN;
+    const double least = precision_least(r->system->precision);
     const double each = ldexp(least, -exponent) + DBL_TRUE_MIN;
     return (double)r->system->n * (each + each / r->least_x);
 }
@@ -215,7 +215,7 @@ static be_status judge(const refinement *r, system_accuracy *accuracy, be_error 
     }
     double bound = 0;
     TRY(det_inverse_norm(r->system->n, spread_errors, r, &bound, error));
-    bound += (r->factors.precision == BE_F32 ? (double)FLT_TRUE_MIN : DBL_TRUE_MIN) / r->least_x;
+    bound += precision_least(r->factors.precision) / r->least_x;
     accuracy->digits = (int)fmax(0, -log10(fmax(bound, epsilon)));
     return BE_OK;
 }

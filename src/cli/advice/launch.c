@@ -91,8 +91,11 @@ __attribute__((section(".preinit_array"),
                used)) static void (*const before_libraries)(void) = note_given_cpus;
 
 /* In the child. The program gets what we were given, and ends with us. */
-static int become_program(char *const *words, char *const *variables, const sigset_t *mask) {
+static int become_program(pid_t parent, char *const *words, char *const *variables,
+                          const sigset_t *mask) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        return ESRCH;
     sched_setaffinity(0, sizeof given_cpus, &given_cpus);
     sigprocmask(SIG_SETMASK, mask, NULL);
     execvpe(words[0], words, variables);
@@ -105,10 +108,11 @@ static int start_program(char *const *words, char *const *variables, const sigse
     int report[2];
     if (pipe2(report, O_CLOEXEC) != 0)
         return errno;
+    const pid_t parent = getpid();
     *program = fork();
     int failure = *program < 0 ? errno : 0;
     if (*program == 0) {
-        failure = become_program(words, variables, mask);
+        failure = become_program(parent, words, variables, mask);
         _exit(write(report[1], &failure, sizeof failure) < 0);
     }
     close(report[1]);

@@ -20,10 +20,12 @@ __device__ __forceinline__ void tensor_subtract(real &c00, real &c01, real &c10,
         : "d"(-a[0][0]), "d"(-a[1][0]), "d"(-a[0][1]), "d"(-a[1][1]), "d"(b0), "d"(b1));
 #else
 #pragma unroll
-    for (int e = 0; e < 4; e++)
+    for (int e = 0; e < 4; e++) {
+        real &even = e % 2 ? c10 : c00, &odd = e % 2 ? c11 : c01;
         asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-            : "+d"(e % 2 ? c10 : c00), "+d"(e % 2 ? c11 : c01)
+            : "+d"(even), "+d"(odd)
             : "d"(-a[e % 2][e / 2]), "d"(e / 2 ? b1 : b0));
+    }
 #endif
 }
 

@@ -26,19 +26,16 @@ static bool can_divide_by(const computation *c, double value) {
     return fabs(value) >= least && fabs(value) <= 1 / least;
 }
 
-static bool is_on_cuda(const computation *c) {
-    return c->gpu && c->gpu->device->backend == BE_CUDA;
-}
-
-static bool has_finite_inputs(computation *c) {
+static bool has_finite_inputs(const computation *c) {
     const operand *const operands[] = {&c->call->a, &c->call->b, &c->call->c};
-    for (size_t i = 0; i < COUNT_OF(operands) && !c->saw_not_finite; i++)
-        c->saw_not_finite = operands[i]->is_read &&
-                            !operand_is_finite(operands[i], c->call->precision, c->host->threads);
-    return !c->saw_not_finite;
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        if (operands[i]->is_read &&
+            !operand_is_finite(operands[i], c->call->precision, c->host->threads))
+            return false;
+    return true;
 }
 
-/* Our CUDA kernels skip no zeros, so a NaN or an infinity shows in a result, and is found there. */
+/* Products on CUDA skip no zeros, so a NaN or an infinity shows in a result, and is found there. */
 static call_reason screen_inputs(computation *c) {
     const matrix_call *call = c->call;
     if ((!is_on_cuda(c) || call->operation == OP_SYEVD) && !has_finite_inputs(c))
@@ -209,6 +206,9 @@ static call_reason screen_and_compute(computation *c) {
     if (status != BE_OK) {
         restore(c, &call->a, c->old_a);
         restore(c, &call->c, c->old_c);
+        /* A factorisation that breaks down makes such values from finite ones. */
+        if (c->saw_not_finite && !is_product(call) && status == BE_BAD_INPUT)
+            c->saw_not_finite = !has_finite_inputs(c);
         return c->saw_not_finite          ? REASON_NOT_FINITE
                : status == BE_BAD_INPUT   ? REASON_SINGULAR
                : status == BE_WRONG       ? REASON_FAILED_VERIFY

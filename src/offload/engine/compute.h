@@ -18,6 +18,10 @@ typedef struct computation {
     bool saw_not_finite; /* in an input or a result */
 } computation;
 
+static inline bool is_on_cuda(const computation *c) {
+    return c->gpu && c->gpu->device->backend == BE_CUDA;
+}
+
 /* REASON_FASTEST once the call is done; any other reason leaves it to the original. */
 call_reason computation_run(computation *c);
 

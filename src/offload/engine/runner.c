@@ -80,7 +80,7 @@ int team_size(const offload_settings *settings) {
 /* A GPU has no flags, but its inputs were finite. On CUDA, so were the results. */
 static bool has_overflowed(const computation *c) {
     if (c->gpu)
-        return c->gpu->device->backend != BE_CUDA && c->call->c.is_written &&
+        return !is_on_cuda(c) && c->call->c.is_written &&
                !operand_is_finite(&c->call->c, c->call->precision, c->host->threads);
     bool raised = false;
 #pragma omp parallel num_threads(c->host->threads) if (c->host->threads > 1) reduction(|| : raised)

@@ -58,8 +58,8 @@ be_status solve_fits_equations(be_device *host, const linear_system *system, boo
     for (int64_t i = 0; i < n; i++) {
         const weighted_sum left = sum_row(system->a, precision, i, n, x, sizes);
         const weighted_sum right = sum_row(system->b, precision, i, rhs, weights, weights);
-        all = all &&
-              fabs(left.value - right.value) <= tolerance * (left.magnitudes + right.magnitudes);
+        const double bound = tolerance * (left.magnitudes + right.magnitudes);
+        all = all && isfinite(bound) && fabs(left.value - right.value) <= bound;
     }
     *fits = all;
     device_release_owned(host, system);

@@ -7,15 +7,12 @@
  * A product is the faster the deeper it is, so panels are wide while much of the matrix is left.
  * Each is halved until its parts are one block wide. */
 #include "linalg/cholesky/cuda/steps.h"
+#include "linalg/cuda/panel_width.h"
 #include "linalg/gemm/cuda/updates.h"
 
 static index_range panel_from(int64_t first, int64_t n) {
-    /* The columns that must be left for a panel to double once, twice, and so on. */
     static const int64_t least_left[] = {3072, 5120, 7168, 12288};
-    int64_t width = CHOLESKY_BLOCK;
-    for (size_t i = 0; i < COUNT_OF(least_left); i++)
-        width *= n - first >= least_left[i] ? 2 : 1;
-    return (index_range){first, MIN(first + width, n)};
+    return tapered_panel((index_range){first, n}, CHOLESKY_BLOCK, least_left, COUNT_OF(least_left));
 }
 
 static gemm_call update_of(const cholesky_call *call, index_range panel, index_range columns) {

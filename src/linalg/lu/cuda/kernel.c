@@ -9,6 +9,7 @@
  * A product is the faster the deeper it is, so panels are wide while much of the matrix is left.
  * With narrow ones, and in f32, the chain sets the pace. All columns are then near, and wait for
  * the next panel's update, so that its factorisation finds free multiprocessors. */
+#include "linalg/cuda/panel_width.h"
 #include "linalg/lu/cuda/lane.h"
 
 typedef enum lane_name { AHEAD, ASIDE, BEHIND, LANES } lane_name;
@@ -17,15 +18,11 @@ typedef enum lane_name { AHEAD, ASIDE, BEHIND, LANES } lane_name;
 static const attachment_type limits_type = {.bytes = PRECISION_COUNT * sizeof(lu_panel_limits)};
 
 static index_range panel_from(const lu_call *call, int64_t first) {
-    /* The steps that must be left for a panel to double once, twice and three times. */
     static const int64_t least_left[PRECISION_COUNT][3] = {
         [BE_F32] = {3584, 4608, 6144}, [BE_F64] = {4096, 6144, 12288}};
     _Static_assert(LU_PANEL_WIDTH << 3 <= LU_MOST_EXCHANGES, "the widest panel");
-    const int64_t left = lu_steps(call) - first;
-    int64_t width = LU_PANEL_WIDTH;
-    for (size_t i = 0; i < COUNT_OF(least_left[0]); i++)
-        width *= left >= least_left[call->precision][i] ? 2 : 1;
-    return (index_range){first, first + MIN(width, left)};
+    return tapered_panel((index_range){first, lu_steps(call)}, LU_PANEL_WIDTH,
+                         least_left[call->precision], COUNT_OF(least_left[0]));
 }
 
 /* Where each lane's part of the workspace starts, with its exchanges, and then the mailbox. */
@@ -125,6 +122,8 @@ static be_status apply(schedule *s, index_range panel, index_range next, be_erro
     if (has_far)
         TRY(wait_for(s, ASIDE, AHEAD, error));
     TRY(lu_lane_finish_rows(&s->lanes[AHEAD], panel, next, error));
+    if (has_far) /* and aside waits for behind below, before it calls those rows final */
+        TRY(wait_for(s, BEHIND, AHEAD, error));
     TRY(lu_lane_subtract(&s->lanes[AHEAD], panel, next, error));
     if (!has_far)
         TRY(wait_for(s, ASIDE, AHEAD, error));

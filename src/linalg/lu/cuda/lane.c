@@ -16,7 +16,10 @@ static trsm_call top_rows_solve(const lu_call *call, index_range panel, index_ra
 /* Narrow panels need none, unless they emulate. */
 be_status lu_lane_bytes(be_device *device, const lu_call *call, index_range panel,
                         index_range columns, bool subtracts, size_t *bytes, be_error *error) {
-    const gemm_call product = lu_trailing_update(call, panel, columns);
+    gemm_call product = lu_trailing_update(call, panel, columns);
+    /* The updates within a panel are taller, and exist where nothing is on its right. */
+    product.a.rows = product.c.rows = call->matrix.rows - panel.first;
+    product.b.columns = product.c.columns = MAX(product.c.columns, panel.end - panel.first);
     const trsm_call solve = top_rows_solve(call, panel, columns);
     *bytes = 0;
     if (panel.end - panel.first <= LU_PANEL_WIDTH && !gemm_update_emulates(device, &product))

@@ -86,7 +86,7 @@ template <typename real, typename team_type, int ROWS> struct panel_thread {
         return all[0].at[0] == own;
     }
 
-    /* Among equals, the first row wins. */
+    /* Among equals, the row that was first at the start of the panel wins. */
     __device__ __forceinline__ void offer(int step) {
         unsigned keys[ROWS];
 #pragma unroll
