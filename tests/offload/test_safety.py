@@ -224,3 +224,9 @@ def test_an_overflow_is_no_failure_of_verify(always):
     script = "import numpy as np; a = np.full((90, 90), 1e30, 'f4'); print((a @ (a * 2)).min())"
     run = under(always, sys.executable, "-c", script)
     assert (run.out, run.count(reason="failed --verify")) == ("inf\n", {})
+
+
+def test_an_indefinite_matrix_is_not_blamed_on_its_values(always):
+    script = "import numpy as np, scipy.linalg as la; la.lapack.dpotrf(-np.eye(90))"
+    run = under(always, sys.executable, "-c", script)
+    assert run.count(reason="singular, or nearly") == {"dpotrf": 1}
