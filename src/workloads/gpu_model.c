@@ -19,7 +19,7 @@ static const struct {
     {"cholesky",
      {true, .latency = {10e-6, 10e-6}, .step_seconds = {0.29e-6, 0.29e-6},
       .share_of_peak = {0.78, 0.9}, .on_tensor_cores = true, .emulates_f64 = true,
-      .update_depth = 1024, .overlaps_copies = true, .outer_step_seconds = 0.35e-6}},
+      .update_depth = 1024, .copies_triangles = true}},
     /* cuSOLVER's, for `offload`. Its first stage reads what is left of a triangle for each column.
      */
     {"syevd",

@@ -23,6 +23,7 @@ typedef struct gpu_model {
      */
     double update_depth;
     bool overlaps_copies;
+    bool copies_triangles; /* and not the whole of its arrays */
     double
         outer_step_seconds; /* for each unit of size, around the kernel in a call from the host */
     double setup_seconds;   /* for each unit of work, once */

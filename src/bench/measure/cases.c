@@ -10,6 +10,7 @@
 #include "bench/workers/arena.h"
 #include "core/text.h"
 #include "dispatch/cost_model.h"
+#include "workloads/gpu_model.h"
 
 static const double CHEAP_START = 0.05;
 static const double LEAST_START_TIMEOUT = 30;
@@ -56,7 +57,8 @@ static void absorb_first_batch(runner *r, running_case *c, const be_problem *pro
     x->flops = problem->flops;
     x->traffic = problem->traffic;
     x->array_bytes = problem_device_bytes(problem);
-    x->copied_bytes = problem_copied_bytes(problem);
+    x->copied_bytes =
+        problem_copied_bytes(problem) / (gpu_model_of(x->workload)->copies_triangles ? 2 : 1);
     x->split = report->split;
     x->startup = report->startup;
     x->startup.first_use = first_use_of(r->record, c->candidate, report->startup.first_use);
