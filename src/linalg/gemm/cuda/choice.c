@@ -19,7 +19,7 @@ static bool emulation_pays(const be_device *device, const gemm_call *call, doubl
     const bool hopper = cuda_capability(device) == 90;
     const int lanes = device->info.fma_lanes_f64;
     const double native_rate = lanes >= 32 ? 1.76 * lanes : fmax(0.9 * lanes, 1);
-    const double int8_rate = hopper ? 3500 : 500, bytes_per_cycle = hopper ? 11 : 4;
+    const double int8_rate = hopper ? 3500 : 500, bytes_per_cycle = hopper ? 12 : 4;
     const double launches = 100e3, products = EMULATED_MOST_MODULI;
     const double m = (double)call->c.rows, n = (double)call->c.columns, k = (double)call->a.columns;
     const double tall = m + EMULATED_SLICE, wide = n + EMULATED_SLICE, deep = k + EMULATED_SLICE;

@@ -47,18 +47,26 @@ struct line_chunk {
 
     template <typename function>
     __device__ void store(const emulated_operand &operand, int plane, function byte_of) const {
-        packet<unsigned, CHUNK / 4> words = {};
+        packet<unsigned, CHUNK / 4> words;
 #pragma unroll
-        for (int e = 0; e < CHUNK; e++)
-            words.at[e / 4] += byte_of(e) << e % 4 * 8;
+        for (int e = 0; e < CHUNK; e += 4)
+            words.at[e / 4] =
+                __byte_perm(__byte_perm(byte_of(e), byte_of(e + 1), 0x40),
+                            __byte_perm(byte_of(e + 2), byte_of(e + 3), 0x40), 0x5410);
         unsigned char *place = slice_of(operand, plane, blockIdx.y, line) +
                                chunk_place(threadIdx.x / CHUNKS, threadIdx.x % CHUNKS);
         packet_at<CHUNK / 4>(reinterpret_cast<unsigned *>(place)) = words;
     }
 };
 
+/* Until the residues are made, their planes hold the measures of each slice of a line. */
+static __device__ emulated_line &measure_of(const emulated_operand &operand, int slice,
+                                            int64_t line) {
+    return reinterpret_cast<emulated_line *>(operand.planes)[slice * operand.padded_count + line];
+}
+
 static __global__ void __launch_bounds__(THREADS)
-    emulated_find_largest(const emulated_operand operand, int depth) {
+    emulated_measure_slices(const emulated_operand operand, int depth) {
     const line_chunk mine(operand, depth);
     int largest = 0;
 #pragma unroll
@@ -66,16 +74,7 @@ static __global__ void __launch_bounds__(THREADS)
         largest = max(largest, mine.values[e].exponent());
     for (int distance = 1; distance < CHUNKS; distance *= 2)
         largest = max(largest, __shfl_xor_sync(~0u, largest, distance));
-    if (threadIdx.x % CHUNKS == 0 && largest > 0)
-        atomicMax(&operand.lines[mine.line].largest, static_cast<unsigned>(largest));
-}
-
-/* A sum of integers is the same in any order, so results repeat. */
-static __global__ void __launch_bounds__(THREADS)
-    emulated_sum_squares(const emulated_operand operand, int depth) {
-    const line_chunk mine(operand, depth);
-    emulated_line &line = operand.lines[mine.line];
-    const int scale = SIGNIFICAND_BIAS - SQUARED_FROM_BIT - static_cast<int>(line.largest);
+    const int scale = SIGNIFICAND_BIAS - SQUARED_FROM_BIT - largest;
     unsigned long long squares = 0;
 #pragma unroll
     for (int e = 0; e < CHUNK; e++) {
@@ -85,8 +84,31 @@ static __global__ void __launch_bounds__(THREADS)
     }
     for (int distance = 1; distance < CHUNKS; distance *= 2)
         squares += __shfl_xor_sync(~0u, squares, distance);
-    if (threadIdx.x % CHUNKS == 0 && squares > 0)
-        atomicAdd(&line.squares, squares);
+    if (threadIdx.x % CHUNKS == 0)
+        measure_of(operand, blockIdx.y, mine.line) = {static_cast<unsigned>(largest), squares};
+}
+
+/* Its squares in the units of a line with a larger magnitude, rounded up. */
+static __device__ unsigned long long squares_beside(emulated_line part, unsigned largest) {
+    const unsigned down = min(2 * (largest - part.largest), 63u);
+    return (part.squares + (1ULL << down) - 1) >> down;
+}
+
+static __global__ void __launch_bounds__(THREADS)
+    emulated_measure_lines(const emulated_operand operand, int depth) {
+    const int64_t line = int64_t{blockIdx.x} * LINES + threadIdx.x / CHUNKS;
+    emulated_line whole = {};
+    const auto add = [&](emulated_line part) {
+        const unsigned largest = max(whole.largest, part.largest);
+        whole = {largest, squares_beside(whole, largest) + squares_beside(part, largest)};
+    };
+    for (int slice = threadIdx.x % CHUNKS; slice * EMULATED_SLICE < depth; slice += CHUNKS)
+        add(measure_of(operand, slice, line));
+    for (int distance = 1; distance < CHUNKS; distance *= 2)
+        add({__shfl_xor_sync(~0u, whole.largest, distance),
+             __shfl_xor_sync(~0u, whole.squares, distance)});
+    if (threadIdx.x % CHUNKS == 0)
+        operand.lines[line] = whole;
 }
 
 /* Magnitudes are scaled so that a line's length is under 2^this, and a typical one is 8 to 32. */
@@ -149,7 +171,7 @@ static __global__ void __launch_bounds__(THREADS)
     for (unsigned plane = 0; plane < choice.moduli; plane++) {
         const modulus p = tables.moduli[plane];
         mine.store(operand, static_cast<int>(plane), [&](int e) {
-            return 128 ^ p.reduce(__dp4a(lifted[e].x, p.byte_values[0],
+            return p.reduce_small(__dp4a(lifted[e].x, p.byte_values[0],
                                          __dp4a(lifted[e].y, p.byte_values[1], p.offset)));
         });
     }
@@ -167,11 +189,11 @@ static cuda_shape shape_for(const char *name, const linalg_context *context,
 
 be_status emulated_measure(const linalg_context *context, const emulated_operand *operand,
                            int depth, be_error *error) {
-    const cuda_shape shape = shape_for("emulated_measure", context, *operand, depth);
-    for (const auto kernel :
-         {emulated_find_largest, emulated_sum_squares, emulated_store_magnitudes})
-        TRY(cuda_launch(context->device, shape, error, kernel, *operand, depth));
-    return BE_OK;
+    const cuda_shape slices = shape_for("emulated_measure", context, *operand, depth);
+    const cuda_shape lines = shape_for("emulated_measure", context, *operand, 1);
+    TRY(cuda_launch(context->device, slices, error, emulated_measure_slices, *operand, depth));
+    TRY(cuda_launch(context->device, lines, error, emulated_measure_lines, *operand, depth));
+    return cuda_launch(context->device, slices, error, emulated_store_magnitudes, *operand, depth);
 }
 
 be_status emulated_convert(const linalg_context *context, const emulated_product *product,

@@ -64,7 +64,7 @@ typedef struct emulated_product {
 
 typedef enum emulated_step { MULTIPLY_MAGNITUDES, MULTIPLY_RESIDUES } emulated_step;
 
-/* Fills an operand's `lines`, which must be zero, and its plane of magnitudes. */
+/* Fills an operand's `lines` and its plane of magnitudes, and spoils its other planes. */
 be_status emulated_measure(const linalg_context *context, const emulated_operand *operand,
                            int depth, be_error *error);
 

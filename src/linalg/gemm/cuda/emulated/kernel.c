@@ -23,7 +23,7 @@ static panel_shape panel_for(const be_device *device, const gemm_call *by_rows) 
 /* Places in the workspace, in this order, after the native product's scratch memory. What belongs
  * to B comes first, so that it stays put for the next panel of A. What must be cleared adjoins. */
 typedef struct layout {
-    size_t b_planes, moduli_of_b, b_lines, choice, a_lines, a_planes, residues, end;
+    size_t b_planes, b_lines, moduli_of_b, choice, a_lines, a_planes, residues, end;
 } layout;
 
 static size_t padded(int64_t lines) {
@@ -36,9 +36,9 @@ static size_t plane_bytes(int64_t lines, int64_t depth) {
 
 static layout lay_out(panel_shape panel) {
     layout at = {.b_planes = GEMM_SCRATCH_BYTES};
-    at.moduli_of_b = at.b_planes + PLANES * plane_bytes(panel.columns, panel.depth);
-    at.b_lines = at.moduli_of_b + WORKSPACE_ALIGNMENT;
-    at.choice = at.b_lines + padded(panel.columns) * sizeof(emulated_line);
+    at.b_lines = at.b_planes + PLANES * plane_bytes(panel.columns, panel.depth);
+    at.moduli_of_b = at.b_lines + padded(panel.columns) * sizeof(emulated_line);
+    at.choice = at.moduli_of_b + WORKSPACE_ALIGNMENT;
     at.a_lines = at.choice + WORKSPACE_ALIGNMENT;
     at.a_planes = at.a_lines + padded(panel.rows) * sizeof(emulated_line);
     at.residues = at.a_planes + PLANES * plane_bytes(panel.rows, panel.depth);
@@ -83,7 +83,7 @@ static be_status run_panel(const linalg_context *context, const gemm_call *call,
         args.ldc,
         triangle};
     const size_t stale = call->same_b ? at.choice : at.moduli_of_b;
-    CUDA_TRY(cudaMemsetAsync(base + stale, 0, at.a_planes - stale, context->stream));
+    CUDA_TRY(cudaMemsetAsync(base + stale, 0, at.a_lines - stale, context->stream));
     TRY(emulated_measure(context, &product.a, product.depth, error));
     if (!call->same_b)
         TRY(emulated_measure(context, &product.b, product.depth, error));

@@ -12,23 +12,33 @@ struct modulus {
     unsigned value;
     unsigned reciprocal;     /* 2^39 / value, rounded up */
     unsigned byte_values[2]; /* 256^j modulo value, for each byte j of a 64-bit number */
-    unsigned offset;         /* 128 - 2^63, modulo value */
+    unsigned offset;         /* -2^63 modulo value */
+    float inverse;
 
     /* For x < 2^30. */
     __device__ unsigned reduce(unsigned x) const {
         return x - (__umulhi(x, reciprocal) >> 7) * value;
     }
+
+    /* The remainder nearest to zero, for x < 2^20. Its bits are those of a subnormal float, so the
+     * product is rounded to an integer, and on other units than the integers' products. */
+    __device__ unsigned reduce_small(unsigned x) const {
+        unsigned quotient;
+        asm("mul.rn.f32 %0, %1, %2;" : "=r"(quotient) : "r"(x), "f"(inverse));
+        return x - quotient * value;
+    }
 };
 
-constexpr int LIMBS = 4, FRACTION_BITS = 20;
+constexpr int LIMBS = 8, LIMB_BITS = 16, PAIRS = EMULATED_MOST_MODULI / 2, QUOTIENT_BITS = 40;
 
 /* For M, the product of the first so many moduli. A number is the sum of its residues times the
- * weights, less a multiple of M. */
+ * weights, less a multiple of M. The weights and M are shifted left until M has 128 bits. */
 struct remainder_table {
     int bits_of_a, bits_of_b; /* ha and hb, with 2^(ha + hb) < 0.49 M */
-    unsigned weights[EMULATED_MOST_MODULI][LIMBS];
-    unsigned fractions[EMULATED_MOST_MODULI]; /* each weight over M */
-    unsigned minus_product[LIMBS];            /* 2^128 - M */
+    int shift;
+    unsigned reciprocal;            /* 2^QUOTIENT_BITS over M, in units of the top limb */
+    unsigned weights[PAIRS][LIMBS]; /* a word has that limb for two moduli */
+    unsigned minus_product[LIMBS];  /* 2^128 - M */
 };
 
 struct emulation_tables {
@@ -40,7 +50,8 @@ constexpr modulus make_modulus(unsigned p) {
     modulus made = {p,
                     static_cast<unsigned>(CEIL_DIV(1ULL << 39, p)),
                     {},
-                    static_cast<unsigned>(128 + p - (1ULL << 63) % p)};
+                    static_cast<unsigned>(p - (1ULL << 63) % p),
+                    1.0f / static_cast<float>(p)};
     for (int j = 0; j < 8; j++)
         made.byte_values[j / 4] |= static_cast<unsigned>((1ULL << 8 * j) % p) << j % 4 * 8;
     return made;
@@ -54,17 +65,23 @@ constexpr remainder_table make_remainder_table(int count) {
     for (unsigned __int128 room = product / 100 * 49; room > 1; room /= 2)
         bits++;
     remainder_table made = {bits / 2, bits - bits / 2};
+    while (product << made.shift >> 127 == 0)
+        made.shift++;
+    const auto limb_of = [&](unsigned __int128 number, int limb) {
+        return static_cast<unsigned>(number << made.shift >> LIMB_BITS * limb) % (1 << LIMB_BITS);
+    };
     for (int i = 0; i < count; i++) {
         const unsigned __int128 others = product / MODULI[i];
         unsigned inverse = 1;
         while (static_cast<unsigned>(others % MODULI[i]) * inverse % MODULI[i] != 1)
             inverse++;
-        made.fractions[i] = ((inverse << FRACTION_BITS) + MODULI[i] / 2) / MODULI[i];
         for (int limb = 0; limb < LIMBS; limb++)
-            made.weights[i][limb] = static_cast<unsigned>(others * inverse >> 32 * limb);
+            made.weights[i / 2][limb] |= limb_of(others * inverse, limb) << i % 2 * LIMB_BITS;
     }
     for (int limb = 0; limb < LIMBS; limb++)
-        made.minus_product[limb] = static_cast<unsigned>(-product >> 32 * limb);
+        made.minus_product[limb] = limb_of(-product, limb);
+    made.reciprocal = static_cast<unsigned>((1ULL << (QUOTIENT_BITS + LIMB_BITS)) /
+                                            (product << made.shift >> (128 - 2 * LIMB_BITS)));
     return made;
 }
 

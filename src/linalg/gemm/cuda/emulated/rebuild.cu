@@ -4,39 +4,40 @@
 
 constexpr int THREADS = 256, WARPS = THREADS / 32;
 
+#if __CUDA_ARCH__ >= 750
 /* Sums of residues times the limbs of the weights, whose carries are passed on only at the end. */
 struct weighted_sum {
-    unsigned long long limbs[LIMBS] = {};
-    unsigned fraction = 1 << (FRACTION_BITS - 1); /* the sum over M, and a half */
-
-    __device__ void add(unsigned factor, const unsigned (&weight)[LIMBS]) {
-#pragma unroll
-        for (int limb = 0; limb < LIMBS; limb++)
-            limbs[limb] += static_cast<unsigned long long>(factor) * weight[limb];
-    }
+    unsigned limbs[LIMBS] = {};
 
     /* The sum less the nearest multiple of M, times 2^exponent, rounded to nearest. */
-    __device__ double value(const remainder_table &table, int exponent) {
-        add(fraction >> FRACTION_BITS, table.minus_product);
-        const unsigned long long middle = limbs[1] + (limbs[0] >> 32);
-        unsigned long long low = middle << 32 | (limbs[0] & 0xFFFFFFFF);
-        unsigned long long high = (middle >> 32) + limbs[2] + (limbs[3] << 32);
-        const bool negative = high >> 63;
-        if (negative) {
-            low = -low;
-            high = ~high + (low == 0);
-        }
+    __device__ double value(const remainder_table &table, int exponent) const {
+        const unsigned long long top = limbs[LIMBS - 1] + (limbs[LIMBS - 2] >> LIMB_BITS);
+        const unsigned multiple = static_cast<unsigned>(
+            (top * table.reciprocal + (1ULL << (QUOTIENT_BITS - 1))) >> QUOTIENT_BITS);
+        unsigned __int128 halves[2] = {}; /* the even limbs and the odd ones do not overlap */
+#pragma unroll
+        for (int limb = 0; limb < LIMBS; limb++)
+            halves[limb % 2] |=
+                static_cast<unsigned __int128>(limbs[limb] + multiple * table.minus_product[limb])
+                << limb / 2 * 32;
+        const unsigned __int128 sum = halves[0] + (halves[1] << LIMB_BITS);
+        const bool negative = sum >> 127;
+        const unsigned __int128 magnitude = negative ? -sum : sum;
+        const auto low = static_cast<unsigned long long>(magnitude);
+        const auto high = static_cast<unsigned long long>(magnitude >> 64);
         /* The leading 64 bits, of which the last says whether any bit after them is set. */
         const int shift = 64 - __clzll(static_cast<long long>(high));
         const unsigned long long leading =
             shift == 0 ? low : high << (64 - shift) | low >> shift | (low << (64 - shift) != 0);
-        const double size = ldexp(__ull2double_rn(leading), exponent + shift);
+        const double size = ldexp(__ull2double_rn(leading), exponent + shift - table.shift);
         return negative ? -size : size;
     }
 };
+#endif
 
 static __global__ void __launch_bounds__(THREADS)
     emulated_rebuild_c(const emulated_product product) {
+#if __CUDA_ARCH__ >= 750
     const unsigned moduli = product.choice->moduli;
     const int64_t top = int64_t{blockIdx.y} * 16;
     const int64_t left = (int64_t{blockIdx.x} * WARPS + threadIdx.x / 32) * 8;
@@ -47,26 +48,45 @@ static __global__ void __launch_bounds__(THREADS)
 #pragma unroll
     for (unsigned plane = 0; plane < EMULATED_MOST_MODULI; plane++)
         words[plane] = plane < moduli ? *residues_of(product, plane, top, left) : 0;
+    const int64_t row = top + threadIdx.x % 32 / 4, column = left + threadIdx.x % 4 * 2;
+    const auto element = [&](int e) -> double & {
+        return product.c[(row + e / 2 * 8) * product.ldc + column + e % 2];
+    };
+    bool is_wanted[4];
+    double values[4];
 #pragma unroll
     for (int e = 0; e < 4; e++) {
-        const int64_t i = top + threadIdx.x % 32 / 4 + e / 2 * 8;
-        const int64_t j = left + threadIdx.x % 4 * 2 + e % 2;
-        const bool beyond_diagonal = product.triangle == (i < j ? LOWER_TRIANGLE : UPPER_TRIANGLE);
-        if (i >= product.a.count || j >= product.b.count || (beyond_diagonal && i != j))
-            continue;
-        weighted_sum sum;
-#pragma unroll
-        for (int plane = 0; plane < EMULATED_MOST_MODULI; plane++) {
-            const unsigned residue = words[plane] >> 8 * e & 255;
-            sum.add(residue, table.weights[plane]);
-            sum.fraction += residue * table.fractions[plane];
-        }
-        const int exponent = length_exponent(product.a.lines[i]) - table.bits_of_a +
-                             length_exponent(product.b.lines[j]) - table.bits_of_b;
-        double &c = product.c[i * product.ldc + j];
-        c = fma(product.alpha, sum.value(table, exponent),
-                product.beta == 0 ? 0 : product.beta * c);
+        const int64_t i = row + e / 2 * 8, j = column + e % 2;
+        is_wanted[e] = i < product.a.count && j < product.b.count &&
+                       (i == j || product.triangle != (i < j ? LOWER_TRIANGLE : UPPER_TRIANGLE));
+        values[e] = is_wanted[e] && product.beta != 0 ? element(e) : 0;
     }
+    weighted_sum sums[4];
+#pragma unroll
+    for (int pair = 0; pair < PAIRS; pair++)
+#pragma unroll
+        for (int e = 0; e < 4; e += 2) {
+            const unsigned residues =
+                __byte_perm(words[2 * pair], words[2 * pair + 1], e ? 0x7362 : 0x5140);
+#pragma unroll
+            for (int limb = 0; limb < LIMBS; limb++) {
+                const unsigned weights = table.weights[pair][limb];
+                sums[e].limbs[limb] = __dp2a_lo(weights, residues, sums[e].limbs[limb]);
+                sums[e + 1].limbs[limb] = __dp2a_hi(weights, residues, sums[e + 1].limbs[limb]);
+            }
+        }
+#pragma unroll
+    for (int e = 0; e < 4; e++) {
+        const int exponent = length_exponent(product.a.lines[row + e / 2 * 8]) - table.bits_of_a +
+                             length_exponent(product.b.lines[column + e % 2]) - table.bits_of_b;
+        values[e] = fma(product.alpha, sums[e].value(table, exponent),
+                        product.beta == 0 ? 0 : product.beta * values[e]);
+    }
+#pragma unroll
+    for (int e = 0; e < 4; e++)
+        if (is_wanted[e])
+            element(e) = values[e];
+#endif
 }
 
 be_status emulated_rebuild(const linalg_context *context, const emulated_product *product,
