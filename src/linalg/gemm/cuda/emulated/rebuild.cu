@@ -35,7 +35,7 @@ struct weighted_sum {
 };
 #endif
 
-static __global__ void __launch_bounds__(THREADS)
+static __global__ void __launch_bounds__(THREADS, 3)
     emulated_rebuild_c(const emulated_product product) {
 #if __CUDA_ARCH__ >= 750
     const unsigned moduli = product.choice->moduli;
@@ -54,12 +54,15 @@ static __global__ void __launch_bounds__(THREADS)
     };
     bool is_wanted[4];
     double values[4];
+    int exponents[4];
 #pragma unroll
     for (int e = 0; e < 4; e++) {
         const int64_t i = row + e / 2 * 8, j = column + e % 2;
         is_wanted[e] = i < product.a.count && j < product.b.count &&
                        (i == j || product.triangle != (i < j ? LOWER_TRIANGLE : UPPER_TRIANGLE));
         values[e] = is_wanted[e] && product.beta != 0 ? element(e) : 0;
+        exponents[e] = length_exponent(product.a.lines[i]) - table.bits_of_a +
+                       length_exponent(product.b.lines[j]) - table.bits_of_b;
     }
     weighted_sum sums[4];
 #pragma unroll
@@ -77,9 +80,7 @@ static __global__ void __launch_bounds__(THREADS)
         }
 #pragma unroll
     for (int e = 0; e < 4; e++) {
-        const int exponent = length_exponent(product.a.lines[row + e / 2 * 8]) - table.bits_of_a +
-                             length_exponent(product.b.lines[column + e % 2]) - table.bits_of_b;
-        values[e] = fma(product.alpha, sums[e].value(table, exponent),
+        values[e] = fma(product.alpha, sums[e].value(table, exponents[e]),
                         product.beta == 0 ? 0 : product.beta * values[e]);
     }
 #pragma unroll
