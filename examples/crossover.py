@@ -5,17 +5,18 @@ python crossover.py cupy|torch|jax
 
 import sys
 from importlib import import_module
+from typing import Any
 
 import breakeven as be
 import numpy as np
 
-on = sys.argv[1]
+on: Any = sys.argv[1]
 xp = import_module("jax.numpy" if on == "jax" else on)
 if on == "jax":
     import_module("jax").config.update("jax_enable_x64", True)
 random = np.random.default_rng(1)
 
-jobs = {
+jobs: dict[str, tuple[Any, Any, int, tuple[int, int]]] = {
     "fft": (np.fft.fft2, xp.fft.fft2, 2, (16, 2048)),
     "sort": (np.sort, xp.msort if on == "torch" else xp.sort, 1, (256, 1 << 22)),
     "svd": (

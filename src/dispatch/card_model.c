@@ -10,6 +10,8 @@
 static const double SHARE_OF_BANDWIDTH = 0.8, SPLIT_LATENCY = 10e-6;
 /* Staged copies against the link's raw rate, and against pinned copies. */
 static const double SHARE_OF_LINK = 0.7, SHARE_OF_PINNED = 0.8, COPY_LATENCY = 20e-6;
+/* The bytes a second that a host stages. Its first and last ones overlap nothing on the link. */
+static const double STAGING_RATE = 39e9, UNOVERLAPPED_BYTES = 3e6;
 /* Of the shorter of copies and kernel, what their overlap does not hide. */
 static const double NOT_HIDDEN = 0.25;
 
@@ -90,7 +92,8 @@ card_cost card_predict(const card *c, const gpu_model *model, const job_counts *
     const double updates =
         depth > 0 ? job->flops * (double)precision_bytes(p) / depth / bandwidth : 0;
     const double resident = latency + fmax(arithmetic, streaming) + updates;
-    const double copies = job->copied_bytes / link_rate(c);
+    const double copies = job->copied_bytes / fmin(link_rate(c), STAGING_RATE) +
+                          fmin(job->copied_bytes, UNOVERLAPPED_BYTES) / STAGING_RATE;
     const double both = model->overlaps_copies
                             ? fmax(copies, resident) + NOT_HIDDEN * fmin(copies, resident)
                             : copies + resident;

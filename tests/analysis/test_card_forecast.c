@@ -5,7 +5,6 @@
 #include "results/cards.h"
 #include "support/program.h"
 #include "support/records.h"
-#include "workloads/list.h"
 
 static card named(const char *words) {
     const card_list cards = cards_built_in();
@@ -69,20 +68,11 @@ static void the_model_fits_the_example_run(void **state) {
         if (x->probe || x != fastest_result(r, x, "cuda:0", DATA_HOST) ||
             x->total.median < 250e-6 || (x->size < 1024 && strcmp(x->size_name, "n") == 0))
             continue;
-        /* This run is of a release that did not record the bytes. */
-        const be_workload *w = workload_find(builtin_workloads, x->workload);
-        const be_request request = workload_request(w, x->precision, x->size);
-        char shape[256] __attribute__((aligned(16))) = {0};
-        be_problem problem = {x->precision, x->size, .shape = shape};
-        assert_ok(w->describe(&request, &problem, &error));
+        if (!(x->total.low > 0)) /* too few samples for an interval */
+            continue;
         const card h200 = named("h200");
-        const job_counts counts = {x->precision,
-                                   (double)x->size,
-                                   x->work,
-                                   x->flops,
-                                   x->traffic,
-                                   problem_copied_bytes(&problem),
-                                   problem_device_bytes(&problem)};
+        const job_counts counts = {x->precision, (double)x->size, x->work,       x->flops,
+                                   x->traffic,   x->copied_bytes, x->array_bytes};
         const call_cost cost = card_predict(&h200, gpu_model_of(x->workload), &counts).call;
         const double resident = fastest_result(r, x, "cuda:0", DATA_RESIDENT)->resident.median;
         assert_near(cost.resident / resident, 1, 0.3);

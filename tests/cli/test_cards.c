@@ -44,7 +44,7 @@ static void predicts_from_another_machines_run(void **state) {
     assert_string_equal(text_at(found, "forecasts.0.on"), "NVIDIA H200");
     assert_string_equal(text_at(found, "forecasts.1.source"), "run");
     assert_string_equal(text_at(found, "forecasts.1.run"), "2");
-    assert_near(number_at(found, "forecasts.0.seconds"), 0.2984 + 0.0027 + 100 * 0.0003, 0.01);
+    assert_near(number_at(found, "forecasts.0.seconds"), 0.3112 + 0.0030 + 100 * 0.0003, 0.01);
     assert_near(number_at(found, "forecasts.2.call_speedup"), 1, 1e-9);
     const char *text = BREAKEVEN_OK("advise", "solve", "--size", "9000", "--on", example).out;
     assert_contains(text, "Predicted, not measured");

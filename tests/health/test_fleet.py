@@ -145,7 +145,8 @@ def test_wrong_results_are_one_warning_for_each_workload():
     status, _, document = fleet(*nodes(1), save(run))
     warnings = [(w["id"], w["message"].split()[0]) for w in document["warnings"]]
     assert (status, sorted(warnings)) == (1, [("wrong", "det"), ("wrong", "gemm")])
-    assert any("117" in w["evidence"] for w in document["warnings"])
+    products = sum(x["status"] == "wrong" and x["workload"] == "gemm" for x in run["results"])
+    assert any(f"first of {products} " in w["evidence"] for w in document["warnings"])
 
 
 def test_names_stay_text():

@@ -22,14 +22,14 @@ static void a_gpus_run_has_a_row_for_each_job(void **state) {
     const char *run = repository_path("examples/gpu-run.json");
     const char *text = BREAKEVEN_OK("show", run).out;
     expect_one_screen(text);
-    assert_contains(text, "matrix product, f32 n 256–352");
+    assert_contains(text, "matrix product, f32  n 176–448");
     assert_contains(text, "a single call wins in none");
     assert_null(strstr(text, "opencl"));
     const char *verbose = BREAKEVEN_OK("show", run, "--verbose").out;
     assert_contains(verbose, "under OpenCL");
     assert_null(strstr(verbose, "never wins"));
     const char *page = BREAKEVEN_OK("report", run, "-o", "-").out;
-    assert_true(strstr(page, "n 256–352") < strstr(page, "Speed-ups of the H200"));
+    assert_true(strstr(page, "n 176–448") < strstr(page, "Speed-ups of the H200"));
     assert_true(strstr(page, "Speed-ups of the H200") < strstr(page, "<h2>"));
 }
 
