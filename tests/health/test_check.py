@@ -171,7 +171,9 @@ def test_each_direction_of_the_link_is_judged(direction, words):
     assert f"Copies {words} the card reach 9%" in warnings_of(run)["transfer-slow"]["message"]
     assert "WARN    link" in breakeven("show", "run.json").stdout
     run["conditions"]["cards"] = []
-    assert re.search(" 1[01]% of their rate in the other", warnings_of(run)["transfer-slow"]["message"])
+    assert re.search(
+        " 1[01]% of their rate in the other", warnings_of(run)["transfer-slow"]["message"]
+    )
 
 
 def test_energy_is_compared_only_where_both_sides_are_known():
