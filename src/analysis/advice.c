@@ -5,8 +5,10 @@
 #include <string.h>
 
 #include "analysis/ceiling.h"
+#include "analysis/device_card.h"
 #include "dispatch/cost_model.h"
 #include "results/search.h"
+#include "results/words.h"
 
 static bool next_right(result_search *s) {
     while (search_next_result(s))
@@ -100,6 +102,41 @@ static cost_curve curve_of(const record *r, const result *candidate, int64_t siz
     return curve;
 }
 
+/* Our blocked kernels of linear algebra reach their rate only at sizes beyond those of a sweep. */
+static bool gains_with_size(const result *x) {
+    const gpu_model *model = gpu_model_of(x->workload);
+    return model->fitted && model->on_tensor_cores &&
+           (x->backend == BE_CUDA || x->backend == BE_OPENMP) &&
+           words_contain("tuned,tensor,emulated", x->variant);
+}
+
+/* Such a kernel's time grows as the card model's does. On the CPU, the added work runs at this
+ * share of the peak or faster. Without those figures, `f` stays as it is. */
+static void grow_from_last(const record *r, call_cost last, int64_t size, forecast *f) {
+    static const double SHARE_OF_CPU_PEAK = 0.5;
+    const result *x = f->candidate;
+    const device_info *device = system_device(&r->system, x->device);
+    if (!device)
+        return;
+    const card c = card_of_device(r, device);
+    if (!card_can_predict(&c, x->precision))
+        return;
+    const job_counts from = counts_at(r, x, f->measured.high);
+    const job_counts to = counts_at(r, x, size);
+    if (x->backend == BE_CUDA) {
+        const call_cost small = card_predict(&c, gpu_model_of(x->workload), &from).call;
+        const call_cost large = card_predict(&c, gpu_model_of(x->workload), &to).call;
+        f->resident = fmin(f->resident, last.resident * large.resident / small.resident);
+        f->total = fmax(fmin(f->total, last.total * large.total / small.total), f->resident);
+        return;
+    }
+    const double peak = 1e12 * (x->precision == BE_F32 ? c.f32_tflops : c.f64_tflops);
+    const double saved =
+        fmax(f->resident - last.resident - (to.flops - from.flops) / (SHARE_OF_CPU_PEAK * peak), 0);
+    f->resident -= saved;
+    f->total -= saved;
+}
+
 static forecast forecast_for(const record *r, const result *candidate, double growth, int64_t size,
                              int64_t calls) {
     forecast f = {.candidate = candidate, .measured = {INT64_MAX, 0}};
@@ -112,6 +149,12 @@ static forecast forecast_for(const record *r, const result *candidate, double gr
         cost_predict(&curve, backend_on_host(candidate->backend), scale.work, scale.bytes);
     f.resident = cost.resident;
     f.total = cost.total;
+    if (size > f.measured.high && gains_with_size(candidate)) {
+        const call_cost end = scale_of(f.measured.high, growth);
+        grow_from_last(
+            r, cost_predict(&curve, backend_on_host(candidate->backend), end.work, end.bytes), size,
+            &f);
+    }
     f.startup =
         fmax(candidate->startup.context, 0) + fmax(candidate->startup.first_use, 0) + cost.setup;
     f.seconds = f.startup + f.total + (double)(calls - 1) * f.resident;

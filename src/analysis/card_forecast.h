@@ -16,9 +16,6 @@ typedef struct target {
     char run_name[256]; /* its id, label or file, if the user gave it; else "" */
 } target;
 
-/* From the run's probes of the device, or else from its description. */
-card card_of_device(const record *r, const device_info *device);
-
 target target_of_card(const card *c);
 /* The run's best GPU, or its CPU if it measured none. It keeps a pointer to the run. */
 target target_of_run(const record *r);

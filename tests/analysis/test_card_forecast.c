@@ -83,6 +83,29 @@ static void the_model_fits_the_example_run(void **state) {
     stored_free(&run);
 }
 
+/* The example's sweeps of these end at n = 1024. The times at larger sizes are of other runs. */
+static void a_sweep_is_extrapolated_to_large_sizes(void **state) {
+    static const struct {
+        const char *workload, *device;
+        int64_t size;
+        double total;
+    } measured[] = {{"det", "cuda:0", 8192, 34.2e-3},      {"solve", "cuda:0", 8192, 27.6e-3},
+                    {"cholesky", "cuda:0", 8192, 21.0e-3}, {"gemm", "cuda:0", 8192, 41.3e-3},
+                    {"solve", "cpu", 4000, 70.4e-3},       {"cholesky", "cpu", 4000, 33.3e-3}};
+    stored_run run;
+    assert_ok(stored_load_file(repository_path("examples/gpu-run.json"), &run, &error));
+    for (size_t i = 0; i < COUNT_OF(measured); i++) {
+        const result *x = run.record.results.items;
+        while (x->status != RESULT_OK || x->precision != BE_F64 ||
+               strcmp(x->workload, measured[i].workload) != 0)
+            x++;
+        const forecast f = advise_device(&run.record, x, measured[i].device, measured[i].size, 1);
+        assert_true(f.extrapolated);
+        assert_near(f.total / measured[i].total, 1, 0.35);
+    }
+    stored_free(&run);
+}
+
 static record cpu_products(be_precision precision) {
     record r = made_up_record();
     for (int64_t n = 16; n <= 1024; n *= 2) {
@@ -153,6 +176,7 @@ static void the_limit_that_binds_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(names_match_loosely),
                                        program_test(the_model_fits_the_example_run),
+                                       program_test(a_sweep_is_extrapolated_to_large_sizes),
                                        cmocka_unit_test(published_products_are_within_the_range),
                                        cmocka_unit_test(emulation_counts_as_a_rough_prediction),
                                        cmocka_unit_test(the_limit_that_binds_is_named)};

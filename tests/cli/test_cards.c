@@ -46,7 +46,15 @@ static void predicts_from_another_machines_run(void **state) {
     assert_string_equal(text_at(found, "forecasts.1.run"), "2");
     assert_near(number_at(found, "forecasts.0.seconds"), 0.3112 + 0.0030 + 100 * 0.0003, 0.01);
     assert_near(number_at(found, "forecasts.2.call_speedup"), 1, 1e-9);
-    const char *text = BREAKEVEN_OK("advise", "solve", "--size", "9000", "--on", example).out;
+    json_t *without_solve = json_load_file(example, 0, NULL);
+    json_t *results = json_object_get(without_solve, "results");
+    for (size_t i = json_array_size(results); i-- > 0;)
+        if (strcmp(text_at(json_array_get(results, i), "workload"), "solve") == 0)
+            json_array_remove(results, i);
+    assert_int_equal(json_dump_file(without_solve, "gpu-run.json", 0), 0);
+    json_decref(without_solve);
+    const char *text =
+        BREAKEVEN_OK("advise", "solve", "--size", "9000", "--on", "gpu-run.json").out;
     assert_contains(text, "Predicted, not measured");
     assert_contains(text, "H200 (gpu-run.json), from the probes of its run");
     /* A warning may come first, if other programs disturbed that run. */

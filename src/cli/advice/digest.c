@@ -41,13 +41,15 @@ static bool find_usable(history_digest *k, const record *r, const char *id, size
     return !cause || k->basis.disturbed;
 }
 
-/* The samples stay with the run that is about to be freed. */
+/* The samples stay with the run that is about to be freed. The peaks are for extrapolating. */
 static void learn_times(history_digest *k, const record *r) {
-    size_t place = 0;
-    LIST_EACH (const result, x, r->results) {
-        if (!is_wanted(k, x) || !find_usable(k, r, x->device, &place))
+    record *merged = &k->basis.merged;
+    for (size_t i = 0, place = 0; i < r->probes.count + r->results.count; i++) {
+        const result *x = record_any_result(r, i);
+        const bool is_peak = x->probe && strcmp(x->workload, "peak") == 0;
+        if (!(is_peak || is_wanted(k, x)) || !find_usable(k, r, x->device, &place))
             continue;
-        result *kept = LIST_ADD(k->basis.merged.results);
+        result *kept = is_peak ? LIST_ADD(merged->probes) : LIST_ADD(merged->results);
         *kept = *x;
         kept->kernel = (timing){.median = x->kernel.median};
         kept->resident = (timing){.median = x->resident.median};

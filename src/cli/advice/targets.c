@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/device_card.h"
 #include "analysis/disturbance.h"
 #include "core/text.h"
 #include "devices/device.h"
