@@ -1,7 +1,6 @@
 """`breakeven check` on two PoCL devices, and the findings on cards that are too slow."""
 
 import json
-import re
 import signal
 import subprocess
 from pathlib import Path
@@ -165,16 +164,19 @@ def test_sagging_and_lagging_cards_are_findings():
         assert title in Path("node.html").read_text()
 
 
-@pytest.mark.parametrize(("direction", "words"), [("upload", "to"), ("download", "from")])
-def test_each_direction_of_the_link_is_judged(direction, words):
+@pytest.mark.parametrize(
+    ("direction", "words", "of_link", "of_other"),
+    [("upload", "to", 8, 9), ("download", "from", 9, 11)],
+)
+def test_each_direction_of_the_link_is_judged(direction, words, of_link, of_other):
     run = slow_one_way(checked_node([lambda t: 60e12]), direction)
-    assert re.match(
-        f"Copies {words} the card reach [89]%", warnings_of(run)["transfer-slow"]["message"]
+    assert (
+        f"Copies {words} the card reach {of_link}%" in warnings_of(run)["transfer-slow"]["message"]
     )
     assert "WARN    link" in breakeven("show", "run.json").stdout
     run["conditions"]["cards"] = []
-    assert re.search(
-        " 1[01]% of their rate in the other", warnings_of(run)["transfer-slow"]["message"]
+    assert (
+        f" {of_other}% of their rate in the other" in warnings_of(run)["transfer-slow"]["message"]
     )
 
 
